@@ -1,0 +1,30 @@
+"""What stays the same in a drive (`Look`), and what changes from frame to frame (`Pose`)."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Look:
+    """The person's appearance and the camera's place. The camera's angles subtract from the head's as seen."""
+
+    skin_bgr: tuple[int, int, int] = (140, 170, 218)
+    eye_size: float = 1.0  # 0.6 is narrow but open
+    position: tuple[float, float] = (0.0, 0.0)  # right and down, as fractions of the picture
+    scale: float = 1.0
+    camera_yaw_deg: float = 0.0  # positive: the camera is to the person's left
+    camera_pitch_deg: float = 0.0  # positive: the camera is above the person
+    sunglasses: bool = False
+
+
+@dataclass(frozen=True)
+class Pose:
+    """The person at one moment. The head's angles are relative to the road ahead, the gaze's to the head."""
+
+    yaw_deg: float = 0.0  # positive: the person's own left, which is the picture's right
+    pitch_deg: float = 0.0  # positive: up
+    gaze_yaw_deg: float = 0.0
+    gaze_pitch_deg: float = 0.0
+    eyes_open: float = 1.0  # 0 to 1
+    mouth_open: float = 0.0  # 0 to 1, a full yawn
+    sunk: float = 0.0  # 0 upright to 1 out of view
+    present: bool = True
