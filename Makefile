@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint setup
+
+demo: setup
+	$(BIN)/obr run demo
+
+test: lint
+	$(BIN)/pytest
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/installed
+
+# The .pth file puts this checkout ahead of the installed copy, which then supplies only the messages.
+.venv/installed: setup.py pyproject.toml CMakeLists.txt package.xml $(wildcard msg/* scripts/*) obr_ros/perception/models.py
+	$(PYTHON) -m venv $(if $(ROS_DISTRO),--system-site-packages) .venv
+	touch .venv/COLCON_IGNORE
+	rm -rf build/lib.* build/bdist.*
+	$(BIN)/pip install --quiet .
+	$(BIN)/python -c "import pathlib, sysconfig; pathlib.Path(sysconfig.get_path('purelib'), 'obr_ros_checkout.pth').write_text(f'import sys; sys.path.insert(0, {str(pathlib.Path.cwd())!r})')"
+	$(BIN)/obr models
+	touch $@
+
+.venv/dev-installed: requirements-dev.txt | setup
+	$(BIN)/pip install --quiet -r $<
+	touch $@

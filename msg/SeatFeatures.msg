@@ -1,0 +1,4 @@
+string seat
+uint32 occupant    # when this changes, the person's normal is learned afresh
+float32[] values   # see docs/features.md; NaN where not measured
+float32[] outline  # x, y of a few points on the eyelids and lips, in picture heights, for drawing
