@@ -1,0 +1,1 @@
+"""Decisions, on numpy alone: no pixels, clocks, files or ROS."""

@@ -1,0 +1,49 @@
+"""The classifier stage: features to behaviour scores."""
+
+import math
+import time
+
+import numpy as np
+
+from obr_ros.core import layout
+from obr_ros.core.behaviors import NORMAL, likeliest
+from obr_ros.core.calibration import Calibration
+from obr_ros.core.face_cues import at_rest, read_face
+from obr_ros.core.settings import Settings
+from obr_ros.core.timeline import Timeline
+from obr_ros.core.types import Features, Scores, SeatFeatures, SeatScores
+
+
+class ClassifierStage:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._timeline = Timeline()
+        self._people: dict[str, tuple[int, Calibration]] = {}
+
+    def process(self, features: Features) -> Scores | None:
+        """None for a late frame."""
+        start_s = time.perf_counter()
+        if not (tick := self._timeline.advance(features.time_s)):
+            return None
+        if tick.restarted:
+            self._people.clear()
+        seats = tuple(self._score(seat, features.time_s) for seat in features.seats)
+        stage_ms = (*features.stage_ms, 1e3 * (time.perf_counter() - start_s))
+        return Scores(features.time_s, seats, features.fault, features.speed_mps, stage_ms)
+
+    def _calibration(self, seat: SeatFeatures) -> Calibration:
+        if seat.seat not in self._people or self._people[seat.seat][0] != seat.occupant:
+            self._people[seat.seat] = seat.occupant, Calibration()
+        return self._people[seat.seat][1]
+
+    def _score(self, seat: SeatFeatures, time_s: float) -> SeatScores:
+        calibration, now = self._calibration(seat), layout.unpack(seat.values)
+        face = read_face(now, calibration.normal, self._settings.cues)
+        if at_rest(now, face):
+            calibration.learn(time_s, seat.values)
+        scores = {NORMAL: 1 - likeliest(face.scores)[1], **face.scores}
+        # Rounded as a message would round them, so that one process and four decide alike.
+        measures = [face.gaze_yaw_deg, face.gaze_pitch_deg, face.eye_closure, calibration.progress]
+        yaw, pitch, closure, progress, *values = np.array([*measures, *scores.values()], np.float32).tolist()
+        visible = not math.isnan(now["mouth_open"])
+        return SeatScores(seat.seat, dict(zip(scores, values, strict=True)), visible, yaw, pitch, closure, progress)

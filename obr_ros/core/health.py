@@ -1,0 +1,61 @@
+"""Whether the driver can be watched at all: the status, and the not_monitored alert."""
+
+import math
+
+from obr_ros.core.gate import Gate
+from obr_ros.core.settings import NotMonitored, Rule
+from obr_ros.core.timeline import GAP_S, Tick, reached
+from obr_ros.core.types import DRIVER, Alert, SeatScores, Status
+
+RECOVERY_S = 0.5  # a stray good frame does not end the alert
+
+
+class Health:
+    def __init__(self, settings: NotMonitored, source: str) -> None:
+        self.gate = Gate(DRIVER, "not_monitored", Rule(hold_s=settings.driver_s, release_s=RECOVERY_S))
+        self._settings = settings
+        self._no_frames = f"no frames from {source}" if source else "no frames"
+        self._last_s: float | None = None
+        self._bad_s = 0.0  # since the last good frame
+        self._fault = ""
+        self._view = Status.UNKNOWN, "waiting for the first frame"
+
+    def frame(self, tick: Tick, fault: str, driver: SeatScores | None) -> Alert | None:
+        self._last_s, self._fault = tick.time_s, fault
+        self._bad_s = self._bad_s + tick.dt_s + tick.gap_s if fault else 0.0
+        if not fault:
+            self._view = _view(driver)
+        blind = bool(fault) or not driver or not (driver.face_visible or driver.gaze_yaw_deg >= -180)
+        return self.gate.update(tick, blind, at_once=reached(self._bad_s, self._settings.frames_s))
+
+    def silence(self, silent_s: float, now_s: float) -> Alert | None:
+        """No frame has come for that long. `now_s` stamps the alert only if none ever has."""
+        if self._last_s is None:
+            start_s, wait_s = now_s - silent_s, self._settings.startup_s
+        else:
+            start_s, wait_s = self._last_s, max(0.0, self._settings.frames_s - self._bad_s)
+        if self.gate.active or not reached(silent_s, wait_s):
+            return None
+        self.gate.update(Tick(start_s, 0.0), 1.0)
+        return self.gate.update(Tick(start_s + wait_s, 0.0), 1.0, at_once=True)
+
+    def status(self, silent_s: float) -> tuple[Status, str]:
+        if silent_s > GAP_S:
+            return Status.FAULT, self._no_frames
+        if self._fault and reached(self._bad_s + silent_s, GAP_S / 2):
+            return Status.FAULT, self._fault
+        if self.gate.active and self._view[0] == Status.OK:
+            return Status.DEGRADED, "the driver has only just come into view"
+        return self._view
+
+
+def _view(driver: SeatScores | None) -> tuple[Status, str]:
+    if not driver:
+        return Status.DEGRADED, "no driver in view"
+    if not driver.face_visible:
+        return Status.DEGRADED, "the driver's face is not visible"
+    if math.isnan(driver.eye_closure):
+        return Status.DEGRADED, "the driver's eyes are not visible"
+    if math.isnan(driver.gaze_yaw_deg):
+        return Status.DEGRADED, "straight ahead is not learned yet"
+    return Status.OK, ""

@@ -1,0 +1,117 @@
+"""How each kind of alert gets its evidence from one seat's scores."""
+
+import math
+
+from obr_ros.core.gate import Gate
+from obr_ros.core.settings import Drowsiness, GlanceRule, Rule
+from obr_ros.core.timeline import Tick, reached
+from obr_ros.core.types import Alert, Phase, SeatScores
+from obr_ros.core.window import Window
+
+SLUMP_BEHAVIORS = ("eyes_closed", "look_down")
+SIDES = {"look_left", "look_right"}
+LONGEST_BLINK_S = 0.35
+PERCLOS_CLOSURE = 0.8
+
+
+class Watch:
+    """Gates the sum of a group of classes."""
+
+    def __init__(self, seat: str, kind: str, rule: Rule, strict: bool) -> None:
+        self.gate = Gate(seat, kind, rule, strict)
+        self.measured = False
+        self._strict = strict
+
+    def update(self, tick: Tick, seat: SeatScores) -> Alert | None:
+        evidence, behavior = self._evidence(seat)
+        if {behavior, self.gate.behavior} == SIDES and not (self._strict or self.gate.active) and evidence > 0.5:
+            self.gate.end(tick.time_s, "")  # from one side to the other, the gaze has crossed the road
+        group = self.gate.rule.behaviors
+        outscored = self._strict and any(score > evidence for name, score in seat.scores.items() if name not in group)
+        return self.gate.update(tick, evidence, behavior, outscored=outscored, at_once=self._adds_up(tick, evidence))
+
+    def _evidence(self, seat: SeatScores) -> tuple[float, str]:
+        known = {name: seat.scores[name] for name in self.gate.rule.behaviors if seat.scores.get(name, -1) >= 0}
+        self.measured = bool(known)
+        total = min(1.0, sum(known.values()))
+        # Other classes of the group cannot vouch for the one that started the timer and is now out of sight.
+        if not known or (self.gate.behavior and self.gate.behavior not in known and total < self.gate.rule.threshold):
+            return math.nan, ""
+        return total, max(known, key=known.__getitem__)
+
+    def _adds_up(self, tick: Tick, evidence: float) -> bool:
+        return False
+
+
+class GlanceWatch(Watch):
+    """Also raises when many short glances add up."""
+
+    def __init__(self, seat: str, kind: str, rule: GlanceRule, strict: bool) -> None:
+        super().__init__(seat, kind, rule, strict)
+        self._rule = rule
+        self._glances = Window(rule.window_s)
+        self._on_road_s = 0.0
+
+    def _adds_up(self, tick: Tick, evidence: float) -> bool:
+        rule = self._rule
+        away = evidence >= rule.threshold
+        self._glances.add(tick.time_s, tick.dt_s * away)
+        self._on_road_s = 0.0 if away else self._on_road_s + tick.dt_s * (evidence < rule.threshold)
+        if self.gate.active or (rule.reset_s and reached(self._on_road_s, rule.reset_s)):
+            self._glances.clear()
+        return rule.total_s > 0 and reached(self._glances.total, rule.total_s)
+
+
+class SlumpWatch(Watch):
+    """Runs on when the face is lost after closed eyes or a dropped head."""
+
+    def _evidence(self, seat: SeatScores) -> tuple[float, str]:
+        evidence, behavior = super()._evidence(seat)
+        sinking = self.gate.behavior in SLUMP_BEHAVIORS and reached(self.gate.held_s, LONGEST_BLINK_S)
+        if sinking and math.isnan(evidence) and not seat.face_visible:
+            return 1.0, self.gate.behavior
+        return evidence, behavior
+
+
+class DrowsinessWatch:
+    """PERCLOS, and repeated yawns or microsleeps."""
+
+    def __init__(self, seat: str, settings: Drowsiness) -> None:
+        self.gate = Gate(seat, "drowsiness", Rule(hold_s=0.0, release_s=settings.release_s))
+        self._settings = settings
+        self._watched_s = 0.0
+        self._seen, self._shut = Window(settings.perclos_window_s), Window(settings.perclos_window_s)
+        self._limits = {"yawning": settings.yawns, "eyes_closed": settings.microsleeps}
+        self._counts = {kind: Window(settings.count_window_s) for kind in self._limits}
+
+    @property
+    def perclos(self) -> float:
+        """NaN until the eyes have been seen for half of the window."""
+        enough = reached(self._seen.total, self._settings.perclos_window_s / 2)
+        return self._shut.total / self._seen.total if enough else math.nan
+
+    def update(self, tick: Tick, seat: SeatScores, alerts: list[Alert]) -> Alert | None:
+        """`alerts` are the seat's other messages of this frame."""
+        seen, shut = seat.eye_closure >= 0, seat.eye_closure >= PERCLOS_CLOSURE
+        self._watched_s += tick.dt_s * seat.face_visible
+        self._seen.add(tick.time_s, tick.dt_s * seen)
+        self._shut.add(tick.time_s, tick.dt_s * shut)
+        raised = [alert.kind for alert in alerts if alert.phase == Phase.RAISED]
+        for kind, count in self._counts.items():
+            count.add(tick.time_s, raised.count(kind))
+        if not self._settings.enabled or not reached(self._watched_s, self._settings.perclos_window_s):
+            return None
+
+        signs = {kind for kind, count in self._counts.items() if count.total >= self._limits[kind]}
+        if self.perclos >= self._settings.perclos:
+            signs.add("eyes_closed")
+        # Raised as a sign shows, so that the driver knows what it is for.
+        if showing := signs.intersection(raised + ["eyes_closed"] * shut):
+            return self.gate.update(tick, 1.0, min(showing))
+        return self.gate.update(tick, 0.0 if seen and not signs else math.nan)
+
+
+def watch_for(seat: str, kind: str, rule: Rule, strict: bool) -> Watch:
+    if isinstance(rule, GlanceRule):
+        return GlanceWatch(seat, kind, rule, strict)
+    return (SlumpWatch if kind == "unresponsive" else Watch)(seat, kind, rule, strict)

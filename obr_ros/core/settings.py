@@ -1,0 +1,110 @@
+"""Every setting, declared once. ROS parameters, --params, --set and docs/parameters.md all come from here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from obr_ros.core.behaviors import BEHAVIORS, LOOKS
+from obr_ros.core.declare import Value, flatten, override, setting
+from obr_ros.core.errors import ObrError
+
+SEVERITIES = ("notice", "warning", "critical")
+SHARE = (0.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Camera:
+    width: int = setting(640, "Picture width to ask of a camera device.", "px", (160, 4096))
+    height: int = setting(480, "Picture height to ask of a camera device.", "px", (120, 4096))
+    fps: float = setting(30.0, "Frame rate to ask of a camera device, and the demo's.", "Hz", (5, 120))
+
+
+@dataclass(frozen=True)
+class Cues:
+    side_deg: float = setting(25.0, "Gaze this far left or right of straight ahead scores 0.75.", "deg", (10, 90))
+    down_deg: float = setting(20.0, "Gaze this far below straight ahead scores 0.75.", "deg", (10, 60))
+    yawn_ratio: float = setting(0.4, "A mouth this much more open than normal scores 0.75.", "widths", (0.2, 1.5))
+
+
+@dataclass(frozen=True)
+class Rule:
+    """When scores become an alert."""
+
+    enabled: bool = setting(True, "Whether this alert is raised at all.")
+    behaviors: tuple[str, ...] = setting((), "The classes whose scores are summed as evidence.", choices=BEHAVIORS)
+    severity: str = setting("warning", "Severity when raised.", choices=SEVERITIES)
+    threshold: float = setting(0.75, "Evidence at or above this runs the timer.", limits=SHARE)
+    hold_s: float = setting(1.0, "Raised once the timer reaches this.", "s", (0, 60))
+    escalate_s: float = setting(0.0, "Becomes critical once the timer reaches this; 0 is never.", "s", (0, 120))
+    release_threshold: float = setting(0.6, "Evidence below this counts towards the end.", limits=SHARE)
+    release_s: float = setting(0.2, "Ends, or resets the timer, after this long below that.", "s", (0, 60))
+
+
+@dataclass(frozen=True)
+class QuietRule(Rule):
+    """A rule that may be held back. The urgent ones never are."""
+
+    cooldown_s: float = setting(2.0, "Not raised again for this long after it ends.", "s", (0, 600))
+
+
+@dataclass(frozen=True)
+class GlanceRule(QuietRule):
+    total_s: float = setting(10.0, "Also raised when glances add up to this; 0 is never.", "s", (0, 600))
+    window_s: float = setting(30.0, "The time over which glances add up.", "s", (1, 600))
+    reset_s: float = setting(0.0, "This long on the road forgets earlier glances; 0 is never.", "s", (0, 600))
+
+
+@dataclass(frozen=True)
+class Drowsiness:
+    enabled: bool = setting(True, "Whether this alert is raised at all.")
+    perclos: float = setting(0.15, "Raised when the eyes are shut for this share of the time.", limits=(0.01, 1))
+    perclos_window_s: float = setting(60.0, "The time that PERCLOS spans, and the least watched first.", "s", (10, 600))
+    yawns: int = setting(3, "Raised at this many yawning alerts.", limits=(1, 100))
+    microsleeps: int = setting(3, "Raised at this many eyes_closed alerts.", limits=(1, 100))
+    count_window_s: float = setting(300.0, "The time over which those are counted.", "s", (10, 3600))
+    release_s: float = setting(10.0, "Ends after this long with none of the three.", "s", (0, 600))
+
+
+@dataclass(frozen=True)
+class NotMonitored:
+    frames_s: float = setting(1.0, "Raised after this long with no usable frame.", "s", (0.5, 10))
+    driver_s: float = setting(5.0, "Raised after this long with no driver in view.", "s", (0.5, 10))
+    startup_s: float = setting(3.0, "Raised after this long if no frame has ever come.", "s", (0.5, 60))
+
+
+@dataclass(frozen=True)
+class Settings:
+    source: str = setting("0", "A camera (0, /dev/video0), a video file, topic:/name, or demo.")
+    camera: Camera = Camera()
+    models_folder: str = setting("", "Load the landmark models from here, and never download them.")
+    cues: Cues = Cues()
+    strict_gate: bool = setting(False, "The edge paper's equation 4: one weak or outscored frame resets a timer.")
+    eyes_closed: Rule = Rule(behaviors=("eyes_closed",), escalate_s=3.0)
+    eyes_off_road: GlanceRule = GlanceRule(behaviors=LOOKS, hold_s=3.0, release_s=0.3)
+    unresponsive: Rule = Rule(behaviors=("eyes_closed", *LOOKS), severity="critical", hold_s=6.0, release_s=0.3)
+    yawning: QuietRule = QuietRule(behaviors=("yawning",), severity="notice", hold_s=1.5, release_s=0.3)
+    drowsiness: Drowsiness = Drowsiness()
+    not_monitored: NotMonitored = NotMonitored()
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        """By alert kind."""
+        return {kind: rule for kind, rule in vars(self).items() if isinstance(rule, Rule)}
+
+    @property
+    def changes(self) -> dict[str, Value]:
+        """What differs from the defaults, by dotted name."""
+        defaults = flatten(Settings())
+        return {name: value for name, value in flatten(self).items() if value != defaults[name]}
+
+    def with_changes(self, changes: Mapping[str, object]) -> "Settings":
+        settings = override(self, changes)
+        for kind, rule in settings.rules.items():
+            if not rule.behaviors:
+                raise ObrError(f"{kind}.behaviors is empty. To switch the alert off, set {kind}.enabled to false.")
+            if 0 < rule.escalate_s < rule.hold_s:
+                raise ObrError(f"{kind}.escalate_s must be 0, or at least {kind}.hold_s ({rule.hold_s:g} s).")
+            if rule.release_threshold > rule.threshold:
+                raise ObrError(f"{kind}.release_threshold must be at most {kind}.threshold ({rule.threshold:g}).")
+        if (glances := settings.eyes_off_road).total_s > glances.window_s:
+            raise ObrError(f"eyes_off_road.total_s must be at most eyes_off_road.window_s ({glances.window_s:g} s).")
+        return settings

@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the evaluation data (../shared/data) is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def nap_video(tmp_path_factory):
+    """The drawn driver shuts their eyes from 2 s to 4 s of 5."""
+    from helpers.videos import NAP, write_video
+
+    from obr_ros.io.demo import frames
+
+    return write_video(tmp_path_factory.mktemp("videos") / "nap.mp4", frames(NAP, fps=20))

@@ -1,0 +1,101 @@
+"""Real processes on real DDS, and a subscriber of our own to hear them."""
+
+import itertools
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import rclpy
+from diagnostic_msgs.msg import DiagnosticArray
+from obr_ros.msg import Alert, CabinState, Scores
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+from obr_ros.io.messages import seconds
+
+ROOT = Path(__file__).parents[2]
+NODES = ("alerts", "classifier", "features", "camera")
+DOMAINS = (30 + (os.getpid() + step) % 70 for step in itertools.count())
+os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(ROOT / "config" / "fastdds.xml"))
+
+
+class Ros:
+    """A domain of its own."""
+
+    def __init__(self, folder):
+        self.domain, self.folder, self.processes = next(DOMAINS), folder, []
+        self.context = rclpy.Context()
+        rclpy.init(context=self.context, domain_id=self.domain, signal_handler_options=SignalHandlerOptions.NO)
+        self.node = rclpy.create_node("listener", context=self.context)
+        self.executor = SingleThreadedExecutor(context=self.context)
+        self.executor.add_node(self.node)
+        self.alerts, self.states = self.hear(Alert, "obr/alerts"), self.hear(CabinState, "obr/state")
+        self.scores, self.diagnostics = self.hear(Scores, "obr/scores"), self.hear(DiagnosticArray, "/diagnostics")
+
+    def hear(self, kind, topic):
+        heard = []
+        self.node.create_subscription(kind, topic, heard.append, 500)
+        return heard
+
+    def start(self, *command):
+        log = self.folder / f"{len(self.processes)}.log"
+        env = os.environ | {"ROS_DOMAIN_ID": str(self.domain), "ROS_LOG_DIR": str(self.folder)}
+        with log.open("w") as output:
+            process = subprocess.Popen(command, env=env, stdout=output, stderr=output, start_new_session=True)
+        process.log = log.read_text
+        self.processes.append(process)
+        return process
+
+    def obr(self, *args):
+        return self.start(sys.executable, ROOT / "scripts" / "obr", *args)
+
+    def start_node(self, name, *ros_args, **parameters):
+        script = self.folder / name
+        if not script.exists():
+            script.symlink_to(ROOT / "scripts" / "node")
+        pairs = [arg for key, value in parameters.items() for arg in ("-p", f"{key}:={value}")]
+        return self.start(sys.executable, script, "--ros-args", *ros_args, *pairs)
+
+    def start_graph(self, names=NODES, **parameters):
+        return {name: self.start_node(name, **parameters) for name in names}
+
+    def wait(self, condition, timeout_s=30):
+        deadline_s = time.monotonic() + timeout_s
+        while not (result := condition()):
+            assert time.monotonic() < deadline_s, "".join(process.log() for process in self.processes)
+            self.executor.spin_once(timeout_sec=0.01)
+        return result
+
+    def spin(self, duration_s):
+        deadline_s = time.monotonic() + duration_s
+        self.wait(lambda: time.monotonic() > deadline_s, duration_s + 5)
+
+    def finish(self, process, timeout_s=60):
+        self.wait(lambda: process.poll() is not None, timeout_s)
+        self.spin(0.1)
+        return process.returncode
+
+    def wait_status(self, status):
+        seen = len(self.states)
+        return self.wait(lambda: next((state for state in self.states[seen:] if state.status == status), None))
+
+    def raised(self, kind):
+        return [alert for alert in self.alerts if (alert.kind, alert.phase) == (kind, Alert.PHASE_RAISED)]
+
+    def video_time_s(self, stamp):
+        return seconds(stamp) - seconds(self.scores[0].header.stamp)
+
+    def close(self):
+        for number in (signal.SIGINT, signal.SIGKILL):
+            for process in self.processes:
+                if process.poll() is None:
+                    os.killpg(process.pid, number)
+            deadline_s = time.monotonic() + 3
+            while time.monotonic() < deadline_s and any(process.poll() is None for process in self.processes):
+                time.sleep(0.02)
+        self.executor.shutdown()
+        self.node.destroy_node()
+        self.context.shutdown()
