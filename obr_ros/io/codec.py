@@ -1,0 +1,64 @@
+"""sensor_msgs images to BGR, the same for live messages and those from bags."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from rosbags.image.image import ImageError, convert_color, to_cvtype
+
+from obr_ros.core.errors import ObrError
+from obr_ros.core.types import Image
+
+ALIASES = {"8uc1": "mono8", "8uc3": "bgr8", "8uc4": "bgra8"}
+PLANAR = {"nv12": cv2.COLOR_YUV2BGR_NV12, "nv21": cv2.COLOR_YUV2BGR_NV21}
+
+
+class BadImageError(ObrError):
+    """One frame is unusable. The next may be fine."""
+
+
+def decode(message: Any) -> Image:
+    """An Image or a CompressedImage."""
+    try:
+        return _decompress(message) if hasattr(message, "format") else _unpack(message)
+    except ImageError:
+        raise BadImageError(f"the image encoding '{message.encoding}' is not supported") from None
+    except cv2.error as error:
+        raise BadImageError(f"the image cannot be decoded: {error.err}") from None
+
+
+def _decompress(message: Any) -> Image:
+    if "compressedDepth" in message.format:
+        raise BadImageError("this is a depth image, not a picture")
+    image = cv2.imdecode(np.frombuffer(message.data, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
+    if image is None:
+        raise BadImageError("the compressed image is corrupt")
+    return _to_8_bits(image)
+
+
+def _unpack(message: Any) -> Image:
+    encoding = ALIASES.get(message.encoding.lower(), message.encoding.lower())
+    if encoding in ("16uc1", "32fc1"):
+        raise BadImageError(f"'{message.encoding}' is a depth image, not a picture")
+    _, _, type_name, channels = to_cvtype(encoding)
+    dtype = np.dtype(type_name).newbyteorder(">" if message.is_bigendian else "<")
+    rows = message.height * 3 // 2 if encoding in PLANAR else message.height
+    row_bytes = message.width * channels * dtype.itemsize
+    step = message.step or row_bytes
+    if not rows * row_bytes or step < row_bytes or len(message.data) < rows * step:
+        size = f"{message.width}x{message.height} {encoding} image with rows of {step} bytes"
+        raise BadImageError(f"the data does not fill a {size}")
+    strides = step, channels * dtype.itemsize, dtype.itemsize
+    pixels = _to_8_bits(np.ndarray((rows, message.width, channels), dtype, message.data, strides=strides))
+    if encoding in PLANAR:
+        return np.asarray(cv2.cvtColor(pixels, PLANAR[encoding]))
+    return np.asarray(convert_color(pixels, encoding.replace("16", "8"), "bgr8"))
+
+
+def _to_8_bits(pixels: NDArray[Any]) -> Image:
+    if pixels.dtype.itemsize == 1:
+        return pixels
+    # Sensors put 10, 12 or 14 bits in 16, and the message does not say which.
+    bits = max(8, int(pixels.max()).bit_length())
+    return (pixels >> (bits + bits % 2 - 8)).astype(np.uint8)

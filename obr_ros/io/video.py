@@ -1,0 +1,64 @@
+"""Video files, timed by their own timestamps."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+
+import av
+import numpy as np
+
+from obr_ros.core.errors import ObrError
+from obr_ros.core.types import Image
+
+log = logging.getLogger(__name__)
+
+
+class Video:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with self._open() as container:
+            stream = container.streams.video[0]
+            self.fps = float(stream.average_rate or stream.guessed_rate or 30)
+            self.duration_s = stream.frames / self.fps or (container.duration or 0) / av.time_base
+
+    def __iter__(self) -> Iterator[tuple[float, Image]]:
+        """Seconds from the first frame, and the upright picture. What is damaged is skipped, and the loss is logged."""
+        start_s, time_s = None, -1 / self.fps
+        for frame in self._decode():
+            if frame.pts is not None and start_s is None:
+                start_s = frame.time
+            time_s = time_s + 1 / self.fps if frame.pts is None or start_s is None else frame.time - start_s
+            image = frame.to_ndarray(format="bgr24", threads=1).view(np.uint8)
+            yield time_s, np.ascontiguousarray(np.rot90(image, round(frame.rotation / 90)))
+        if time_s < 0:
+            raise ObrError(f"{self.path}: no frame of this video can be decoded.")
+        if time_s < 0.9 * self.duration_s - 1:
+            log.warning("%s is cut off: read %.1f s of %.1f s", self.path, time_s, self.duration_s)
+
+    def _decode(self) -> Iterator[av.VideoFrame]:
+        damaged = 0
+        with self._open() as container:
+            stream = container.streams.video[0]
+            stream.codec_context.thread_count = 1
+            try:
+                for packet in container.demux(stream):
+                    try:
+                        yield from stream.decode(packet)
+                    except av.FFmpegError:
+                        damaged += 1
+            except av.FFmpegError as error:
+                log.warning("%s cannot be read to its end: %s", self.path, error.strerror)
+        if damaged:
+            log.warning("%s: skipped %d damaged frames", self.path, damaged)
+
+    def _open(self) -> av.container.InputContainer:
+        if not self.path.is_file():
+            raise ObrError(f"{self.path}: there is no such file.")
+        try:
+            container = av.open(f"file:{self.path}", metadata_errors="replace")
+        except av.FFmpegError as error:
+            raise ObrError(f"{self.path} is not a video that can be read: {error.strerror}.") from None
+        if not container.streams.video:
+            container.close()
+            raise ObrError(f"{self.path} holds no video.")
+        return container

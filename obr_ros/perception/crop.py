@@ -1,0 +1,50 @@
+"""Rotated square regions of a picture, as the landmark models take them."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from obr_ros.core.types import Floats, Image
+
+
+@dataclass(frozen=True)
+class Crop:
+    x: float
+    y: float
+    size: float
+    angle_rad: float = 0.0
+
+    def matrix(self, side: int) -> Floats:
+        """The affine map from a `side`-pixel crop into the picture."""
+        cos, sin = (self.size / side * f(self.angle_rad) for f in (math.cos, math.sin))
+        half = side / 2
+        return np.array([[cos, -sin, self.x - half * (cos - sin)], [sin, cos, self.y - half * (sin + cos)]], np.float32)
+
+    def sample(self, image: Image, side: int, border: int = cv2.BORDER_REPLICATE) -> Image:
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return np.asarray(cv2.warpAffine(image, self.matrix(side), (side, side), flags=flags, borderMode=border))
+
+    def to_picture(self, points: Floats, side: int) -> Floats:
+        """Map a model's (x, y, z) points to pixels of the picture. Depth keeps the scale of x."""
+        matrix = self.matrix(side)
+        linear = np.zeros((3, 3), np.float32)
+        linear[:2, :2], linear[2, 2] = matrix[:, :2].T, self.size / side
+        return points @ linear + np.array([matrix[0, 2], matrix[1, 2], 0], np.float32)
+
+
+def fill(tensor: Floats, bgr: Image, low: float = 0.0) -> None:
+    """Write a crop into a model's input, as RGB from `low` to 1."""
+    np.copyto(tensor, cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB))
+    tensor *= (1 - low) / 255
+    if low:
+        tensor += low
+
+
+def direction_rad(start: Floats, end: Floats) -> float:
+    return math.atan2(end[1] - start[1], end[0] - start[0])
+
+
+def sigmoid(logit: float) -> float:
+    return 0.5 + 0.5 * math.tanh(logit / 2)

@@ -1,0 +1,96 @@
+"""MediaPipe's attention mesh on bare LiteRT.
+
+The model has three custom operators. It is cut around them into a trunk, which gives a coarse mesh and a
+feature map, and heads, which refine the lips and eyes from crops of that map. The crops are made here.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from flatbuffers import flexbuffers
+
+from obr_ros.core.types import Floats, Image
+from obr_ros.perception.crop import Crop, direction_rad, fill, sigmoid
+from obr_ros.perception.runtime import Network, cut, parse
+
+SIDE, MAP_STRIDE, PATCH = 192, 4, 16
+MESH_POINTS, IRIS_POINTS = 468, 5
+# Tensors and operators of the pinned model.
+TRUNK_OUTPUTS = (719, 710, 35)  # mesh, presence, feature map
+HEAD_INPUTS = (199, 200, 201)  # lips, right eye, left eye
+HEAD_OUTPUTS = (697, 700, 704, 703, 707)  # the same, then the two irises
+CROP_OPERATORS = (192, 193, 194)
+
+
+@dataclass(frozen=True)
+class Mesh:
+    points: Floats  # 478 x (x, y, z), in pixels of the picture
+    presence: float
+
+    def next_crop(self) -> Crop:
+        """Where the model wants this face in the next frame."""
+        flat = np.ascontiguousarray(self.points.T[:2])
+        (left, top), (right, bottom) = flat.min(axis=1).tolist(), flat.max(axis=1).tolist()
+        size = 1.5 * max(right - left, bottom - top)
+        return Crop((left + right) / 2, (top + bottom) / 2, size, direction_rad(self.points[33], self.points[263]))
+
+
+class _Region:
+    """The lips or an eye: which mesh points it refines, and how its patch is placed."""
+
+    def __init__(self, options: dict[str, Any]) -> None:
+        self.indices = np.array(options["subset_idxs"])
+        self._corners = options["left_rotation_idx"], options["right_rotation_idx"]
+        self._scale = options["scale_x"] / PATCH
+
+    def matrix(self, points: Floats) -> Floats:
+        """The affine map from the patch into the face's crop: an upright box around the region, enlarged."""
+        angle = direction_rad(points[self._corners[0]], points[self._corners[1]])
+        cos, sin = math.cos(angle), math.sin(angle)
+        upright = np.array([[cos, sin, 0], [-sin, cos, 0]], np.float32) @ points[self.indices].T
+        (left, top), (right, bottom) = upright.min(axis=1).tolist(), upright.max(axis=1).tolist()
+        step_x, step_y = self._scale * (right - left), self._scale * (bottom - top)
+        x, y = (left + right - PATCH * step_x) / 2, (top + bottom - PATCH * step_y) / 2
+        rows = [[cos * step_x, -sin * step_y, cos * x - sin * y], [sin * step_x, cos * step_y, sin * x + cos * y]]
+        return np.array(rows, np.float32)
+
+
+class MeshModel:
+    def __init__(self, model: bytes) -> None:
+        parsed = parse(model)
+        operators = parsed.subgraphs[0].operators
+        self._regions = [_Region(flexbuffers.Loads(bytes(operators[i].customOptions))) for i in CROP_OPERATORS]
+        self._trunk = Network(cut(parsed, [0], TRUNK_OUTPUTS))
+        self._heads = Network(cut(parsed, HEAD_INPUTS, HEAD_OUTPUTS))
+        self.networks = (self._trunk, self._heads)
+
+    def __call__(self, image: Image, crop: Crop) -> Mesh | None:
+        """The face in that crop, if there is one."""
+        fill(self._trunk.input(), crop.sample(image, SIDE))
+        self._trunk.run()
+        presence = sigmoid(self._trunk.output(1).item())
+        if presence < 0.5:
+            return None
+        points = np.empty((MESH_POINTS + 2 * IRIS_POINTS, 3), np.float32)
+        points[:MESH_POINTS] = self._trunk.output(0).reshape(-1, 3)
+        self._refine(points)
+        return Mesh(crop.to_picture(points, SIDE), presence)
+
+    def _refine(self, points: Floats) -> None:
+        matrices = [region.matrix(points) for region in self._regions]
+        for i, matrix in enumerate(matrices):
+            to_map = matrix / MAP_STRIDE
+            to_map[:, 2] += (to_map[:, 0] + to_map[:, 1] - 1) / 2  # the model samples at cell centres
+            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            cv2.warpAffine(self._trunk.output(2), to_map, (PATCH, PATCH), self._heads.input(i), flags)
+            matrix[:, :2] /= MAP_STRIDE  # the heads answer in fractions of a cell
+        self._heads.run()
+        for i, (region, matrix) in enumerate(zip(self._regions, matrices, strict=True)):
+            points[region.indices, :2] = cv2.transform(self._heads.output(i)[None], matrix)[0]
+        for eye in (1, 2):
+            iris = points[MESH_POINTS + (eye - 1) * IRIS_POINTS :][:IRIS_POINTS]
+            iris[:, :2] = cv2.transform(self._heads.output(eye + 2)[None], matrices[eye])[0]
+            iris[:, 2] = points[self._regions[eye].indices[:16], 2].sum() / 16  # the depth of the lids

@@ -1,0 +1,77 @@
+"""Running TFLite graphs, and cutting them down first."""
+
+import copy
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import flatbuffers
+from ai_edge_litert import schema_py_generated as schema
+from ai_edge_litert.interpreter import Interpreter
+
+from obr_ros.core.types import Floats
+
+
+class Network:
+    """A graph on one CPU thread. Inputs are written and outputs read in place, without copies."""
+
+    def __init__(self, model: bytes) -> None:
+        with _quiet_stderr():  # LiteRT announces its delegate there
+            self._interpreter = Interpreter(model_content=model, num_threads=1)
+            self._interpreter.allocate_tensors()
+        self._inputs = [self._interpreter.tensor(each["index"]) for each in self._interpreter.get_input_details()]
+        self._outputs = [self._interpreter.tensor(each["index"]) for each in self._interpreter.get_output_details()]
+        self.busy_s = 0.0
+
+    def input(self, index: int = 0) -> Floats:
+        """A view, which must be dropped before the next `run`."""
+        return self._inputs[index]()[0]
+
+    def output(self, index: int = 0) -> Floats:
+        """A view, which must be dropped before the next `run`."""
+        return self._outputs[index]()[0]
+
+    def run(self) -> None:
+        start_s = time.perf_counter()
+        self._interpreter.invoke()
+        self.busy_s += time.perf_counter() - start_s
+
+
+def parse(model: bytes) -> Any:
+    return schema.ModelT.InitFromPackedBuf(model, 0)
+
+
+def cut(model: Any, inputs: Sequence[int], outputs: Sequence[int]) -> bytes:
+    """The part of a parsed model that computes the tensors `outputs` from the tensors `inputs`."""
+    graph = copy.copy(model.subgraphs[0])
+    needed, operators = set(outputs), []
+    for operator in reversed(graph.operators):
+        if needed.intersection(operator.outputs).difference(inputs):
+            needed.update(operator.inputs)
+            operators.append(operator)
+    graph.operators, graph.inputs, graph.outputs = operators[::-1], list(inputs), list(outputs)
+
+    part = copy.copy(model)
+    part.subgraphs, part.signatureDefs, part.metadata = [graph], None, None
+    # LiteRT refuses a custom operator that is merely listed, and keeps unused weights in memory.
+    codes = {operator.opcodeIndex for operator in operators}
+    part.operatorCodes = [code if i in codes else schema.OperatorCodeT() for i, code in enumerate(model.operatorCodes)]
+    weights = {graph.tensors[tensor].buffer for tensor in needed}
+    part.buffers = [buffer if i in weights else schema.BufferT() for i, buffer in enumerate(model.buffers)]
+    builder = flatbuffers.Builder()
+    builder.Finish(part.Pack(builder), b"TFL3")
+    return bytes(builder.Output())
+
+
+@contextmanager
+def _quiet_stderr() -> Iterator[None]:
+    saved, null = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(null, 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+        os.close(null)
