@@ -1,0 +1,22 @@
+"""The `obr` command. Each subcommand's module is imported only when it runs, to keep --help quick."""
+
+import logging
+import os
+import sys
+from importlib import import_module
+
+from obr_ros.cli.arguments import make_parser
+from obr_ros.core.errors import ObrError
+
+
+def main(argv: list[str] | None = None) -> int:
+    args = make_parser().parse_args(argv)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny, and its idle threads spin
+    logging.basicConfig(format="obr: %(message)s")
+    try:
+        return import_module(f"obr_ros.cli.{args.command}").main(args) or 0
+    except (ObrError, OSError) as error:
+        print(f"obr: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

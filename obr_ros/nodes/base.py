@@ -1,0 +1,86 @@
+"""What the nodes share: settings as ROS parameters, QoS, message classes and diagnostics."""
+
+from array import array
+from collections.abc import Callable, Mapping
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+
+from obr_ros.core.declare import Spec, Value, walk
+from obr_ros.core.settings import Settings
+from obr_ros.io.messages import Messages
+
+# A best-effort subscriber hears both kinds of camera, and at depth 1 it always gets the newest frame.
+IMAGE_QOS = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+# Reliable and volatile. Deep enough for a bag that is played many times faster than it was recorded.
+DATA_QOS = QoSProfile(depth=200)
+
+
+@cache
+def message_class(name: str) -> Any:
+    package, _, message = name.split("/")
+    return getattr(import_module(f"{package}.msg"), message)
+
+
+MESSAGES = Messages(message_class, lambda values: array("f", values.tobytes()))
+
+
+class ObrNode(Node):
+    """Checks every parameter that it is given, so that one file serves all nodes, and declares those it uses."""
+
+    def __init__(self, name: str, sections: tuple[str, ...], settings: Settings | None) -> None:
+        super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        given = {
+            key: parameter.value
+            for key, parameter in self.get_parameters_by_prefix("").items()
+            if key not in ("use_sim_time", "start_type_description_service") and not key.startswith("qos_overrides.")
+        }
+        self.settings = (settings or Settings()).with_changes(given)
+        for key in given:
+            self.undeclare_parameter(key)
+        for key, value, spec in walk(self.settings):
+            if key.partition(".")[0] in sections:
+                self._declare(key, value, spec)
+        self._steady = Clock(clock_type=ClockType.STEADY_TIME)
+        self._diagnostics: Any = None
+
+    def now_s(self) -> float:
+        return self.get_clock().now().nanoseconds / 1e9
+
+    def every(self, period_s: float, callback: Callable[[], None]) -> Any:
+        """A timer that neither a paused bag nor a step of the wall clock can stop."""
+        return self.create_timer(period_s, callback, clock=self._steady)
+
+    def diagnose(self, level: bytes, message: str, values: Mapping[str, object]) -> None:
+        self._diagnostics = self._diagnostics or self.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        status = DiagnosticStatus(
+            level=level,
+            name=f"obr_ros: {self.get_fully_qualified_name()}",
+            message=message,
+            hardware_id=self.settings.source,
+            values=[KeyValue(key=key, value=str(value)) for key, value in values.items()],
+        )
+        self._diagnostics.publish(DiagnosticArray(header=MESSAGES.header(self.now_s()), status=[status]))
+
+    def close(self, reason: str) -> None:
+        """Called before shutdown, while publishing still works."""
+
+    def _declare(self, name: str, value: Value, spec: Spec) -> None:
+        unit = f" [{spec.unit}]" if spec.unit else ""
+        descriptor = ParameterDescriptor(description=spec.help + unit, read_only=True)
+        if spec.choices:
+            descriptor.additional_constraints = f"one of: {spec.allowed}"
+        elif spec.limits and isinstance(value, float):
+            low, high = map(float, spec.limits)
+            descriptor.floating_point_range = [FloatingPointRange(from_value=low, to_value=high)]
+        elif spec.limits:
+            descriptor.integer_range = [IntegerRange(from_value=spec.limits[0], to_value=spec.limits[1])]
+        initial = (list(value) or Parameter.Type.STRING_ARRAY) if isinstance(value, tuple) else value
+        self.declare_parameter(name, initial, descriptor, ignore_override=True)

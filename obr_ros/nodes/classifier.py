@@ -1,0 +1,27 @@
+"""Features in, behaviour scores out."""
+
+from typing import Any
+
+from obr_ros.core import types
+from obr_ros.core.classifier import ClassifierStage
+from obr_ros.core.errors import ObrError
+from obr_ros.core.settings import Settings
+from obr_ros.io import messages
+from obr_ros.msg import Features, Scores
+from obr_ros.nodes.base import DATA_QOS, MESSAGES, ObrNode
+
+
+class ClassifierNode(ObrNode):
+    def __init__(self, settings: Settings | None = None) -> None:
+        super().__init__("classifier", ("cues",), settings)
+        self._stage = ClassifierStage(self.settings)
+        self._publisher = self.create_publisher(Scores, messages.SCORES, DATA_QOS)
+        self.create_subscription(Features, messages.FEATURES, self._on_features, DATA_QOS)
+
+    def _on_features(self, message: Any) -> None:
+        try:
+            features = messages.read_features(message)
+        except ObrError as error:
+            features = types.Features(messages.seconds(message.header.stamp), fault=str(error))
+        if scores := self._stage.process(features):
+            self._publisher.publish(MESSAGES.scores(scores))

@@ -1,0 +1,96 @@
+"""Running nodes in a process, and stopping them cleanly."""
+
+import ctypes
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from typing import Any
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+from obr_ros.core.errors import ObrError
+from obr_ros.core.settings import Settings
+from obr_ros.io.share import share_folder
+from obr_ros.nodes.base import ObrNode
+
+DRAIN_S = 0.15
+
+
+class Process:
+    def __init__(self) -> None:
+        self.interrupted = False
+        self._nodes: list[Any] = []
+        self._executor = SingleThreadedExecutor()
+        # A handler of our own, since `ros2 launch` delivers Ctrl-C twice and alerts must be ended in between.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: setattr(self, "interrupted", True))
+
+    def start(self, name: str, settings: Settings | None = None) -> Any:
+        """Start the node of that name. Only its own module is imported, which keeps each process small."""
+        return self.add(getattr(import_module(f"obr_ros.nodes.{name}"), f"{name.title()}Node")(settings))
+
+    def add(self, node: Any) -> Any:
+        self._nodes.append(node)
+        self._executor.add_node(node)
+        return node
+
+    def spin(self, until: Callable[[], bool] = lambda: False) -> None:
+        while not self.interrupted and not until():
+            self._executor.spin_once(timeout_sec=0.1)
+
+    def drain(self) -> None:
+        """Let messages that are on their way arrive."""
+        deadline_s = time.monotonic() + DRAIN_S
+        while (left_s := deadline_s - time.monotonic()) > 0:
+            self._executor.spin_once(timeout_sec=left_s)
+
+    def close(self, reason: str) -> None:
+        """Upstream first, so that each node takes in the last words of the one before."""
+        for node in self._nodes:
+            if isinstance(node, ObrNode):
+                node.close(reason)
+            self._executor.remove_node(node)
+            self.drain()
+
+
+@contextmanager
+def ros_process(ros_args: list[str]) -> Iterator[Process]:
+    _tune_for_images()
+    try:
+        rclpy.init(args=ros_args, signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        raise ObrError(f"ROS cannot start: {error}") from None
+    try:
+        yield Process()
+    finally:
+        rclpy.try_shutdown()
+
+
+def run_node(name: str) -> int:
+    """One node in a process of its own."""
+    try:
+        with ros_process(sys.argv) as process:
+            process.start(name)
+            process.spin()
+            process.close("shutdown")
+    except ObrError as error:
+        print(f"{name}: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+def _tune_for_images() -> None:
+    # Fast DDS's default shared memory is smaller than one frame. The profile would undo ROS_LOCALHOST_ONLY.
+    if "FASTDDS_DEFAULT_PROFILES_FILE" not in os.environ and os.environ.get("ROS_LOCALHOST_ONLY") != "1":
+        os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(share_folder() / "config" / "fastdds.xml"))
+    # By default glibc maps and unmaps fresh pages for every frame, which costs more than copying it.
+    with suppress(AttributeError):
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(trim_threshold, 128 << 20)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
