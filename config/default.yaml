@@ -1,11 +1,15 @@
 /**:
   ros__parameters:
-    source: "0"  # A camera (0, /dev/video0), a video file, topic:/name, or demo.
+    source: "0"  # A camera (0, /dev/video0), a video, a bag, topic:/name, or demo.
     camera:
       width: 640  # Picture width to ask of a camera device. (160 to 4096 px)
       height: 480  # Picture height to ask of a camera device. (120 to 4096 px)
       fps: 30.0  # Frame rate to ask of a camera device, and the demo's. (5 to 120 Hz)
     models_folder: ""  # Load the landmark models from here, and never download them.
+    record:
+      folder: ""  # Record a bag in this folder; empty records nothing.
+      pictures: false  # Record the images too. They show people's faces.
+    overlay: false  # Publish the annotated picture on obr/overlay.
     cues:
       side_deg: 25.0  # Gaze this far left or right of straight ahead scores 0.75. (10 to 90 deg)
       down_deg: 20.0  # Gaze this far below straight ahead scores 0.75. (10 to 60 deg)

@@ -3,6 +3,8 @@
 from argparse import REMAINDER, ArgumentParser
 from pathlib import Path
 
+from obr_ros.cli.evaluate_arguments import evaluate_arguments
+
 
 def make_parser() -> ArgumentParser:
     settings = ArgumentParser(add_help=False)
@@ -17,12 +19,14 @@ def make_parser() -> ArgumentParser:
         return commands.add_parser(name, help=help, description=help, parents=parents)
 
     add = command("run", "run the ROS 2 nodes in one process, and print their alerts", settings).add_argument
-    add("source", nargs="?", help="a camera (0, /dev/video0), a video file, topic:/name or demo")
+    add("source", nargs="?", help="a camera (0, /dev/video0), a video, a bag, topic:/name or demo")
     add("--ros-args", nargs=REMAINDER, default=[], help="everything after this goes to ROS")
 
     add = command("analyze", "find the alerts in recordings, as fast as the machine allows", settings).add_argument
     add("inputs", nargs="+", type=Path, metavar="INPUT", help="a video file")
     add("--out", type=Path, required=True, metavar="DIR", help="each input's results go to DIR/<its name>/")
+
+    evaluate_arguments(command("evaluate", "score the results of 'obr analyze' against labels", settings))
 
     add = command("params", "print every setting, as a parameter file", settings).add_argument
     add("--markdown", action="store_true", help="as a reference table instead")

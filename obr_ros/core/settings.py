@@ -8,6 +8,7 @@ from obr_ros.core.declare import Value, flatten, override, setting
 from obr_ros.core.errors import ObrError
 
 SEVERITIES = ("notice", "warning", "critical")
+FEATURE_SECTIONS = ("models_folder",)  # all that the features stage reads
 SHARE = (0.0, 1.0)
 
 
@@ -16,6 +17,12 @@ class Camera:
     width: int = setting(640, "Picture width to ask of a camera device.", "px", (160, 4096))
     height: int = setting(480, "Picture height to ask of a camera device.", "px", (120, 4096))
     fps: float = setting(30.0, "Frame rate to ask of a camera device, and the demo's.", "Hz", (5, 120))
+
+
+@dataclass(frozen=True)
+class Record:
+    folder: str = setting("", "Record a bag in this folder; empty records nothing.")
+    pictures: bool = setting(False, "Record the images too. They show people's faces.")
 
 
 @dataclass(frozen=True)
@@ -73,9 +80,11 @@ class NotMonitored:
 
 @dataclass(frozen=True)
 class Settings:
-    source: str = setting("0", "A camera (0, /dev/video0), a video file, topic:/name, or demo.")
+    source: str = setting("0", "A camera (0, /dev/video0), a video, a bag, topic:/name, or demo.")
     camera: Camera = Camera()
     models_folder: str = setting("", "Load the landmark models from here, and never download them.")
+    record: Record = Record()
+    overlay: bool = setting(False, "Publish the annotated picture on obr/overlay.")
     cues: Cues = Cues()
     strict_gate: bool = setting(False, "The edge paper's equation 4: one weak or outscored frame resets a timer.")
     eyes_closed: Rule = Rule(behaviors=("eyes_closed",), escalate_s=3.0)

@@ -1,0 +1,1 @@
+"""Recordings to results, with no ROS."""
