@@ -82,7 +82,7 @@ class ResultsWriter:
         write_alerts(self._folder / "alerts.csv", self._alerts, self._start_s)
         run = {"format_version": VERSION, "source": self._source, "start_s": self._start_s}
         run |= {"duration_s": round(self._duration_s, 6), "frames": self._frames, "notes": self.notes}
-        run |= {"settings": self._settings.changes}
+        run |= {"classes": list(self._classes), "settings": self._settings.changes}
         (self._folder / "run.json").write_text(json.dumps(run, indent=2) + "\n", encoding="utf-8")
 
     def _widen(self, classes: list[str]) -> None:
@@ -151,6 +151,7 @@ class Results:
             self.duration_s: float = run["duration_s"]
             self.frames: int = run["frames"]
             self.notes: list[str] = run["notes"]
+            self.classes: list[str] = run["classes"]
             self.settings = Settings().with_changes(run["settings"])
         except (ObrError, FileNotFoundError, KeyError, TypeError, ValueError) as error:
             raise ObrError(f"{path} cannot be read: {str(error).rstrip('.')}. Run 'obr analyze' again.") from None

@@ -1,14 +1,42 @@
 """report.html: what happened in one recording."""
 
+from base64 import b64encode
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from html import escape
 from pathlib import Path
 
+import numpy as np
+
+from obr_ros.core.types import DRIVER
 from obr_ros.io.results import Results
+from obr_ros.report.page import write_page
+from obr_ros.report.timeline import ScoreBins, draw_timeline
 
 
 def write_report(folder: Path, pictures: Mapping[int, bytes] = {}) -> None:
     """`pictures` are JPEGs, by the alert's row in alerts.csv, counted from 0 below the header."""
     results = Results(folder)
-    items = "".join(f"<li>{escape(row.kind)} at {row.raised_s} s" for row in results.alerts)
-    (folder / "report.html").write_text(f"<!doctype html><h1>{escape(results.source)}</h1><ul>{items}</ul>", "utf-8")
+    bins: dict[str, ScoreBins] = defaultdict(lambda: ScoreBins(results.duration_s, results.classes))
+    faults, driver_frames = Counter[str](), 0
+    for table in results.chunks():
+        faults.update(filter(None, table.fault[table.frame_bounds[:-1]]))
+        driver_frames += int(np.sum((table.seat == DRIVER) & ~np.isnan(table.scores).all(axis=1)))
+        for seat in {DRIVER, *bins, *table.seat} - {""}:
+            own = table.seat == seat
+            bins[seat].add(table.time_s[own], table.scores[own])
+            absent_s = np.setdiff1d(table.time_s, table.time_s[own])
+            bins[seat].add(absent_s, np.full((len(absent_s), len(table.classes)), np.nan))
+    seats = sorted({DRIVER, *bins, *(row.seat for row in results.alerts)}, key=lambda seat: (seat != DRIVER, seat))
+    write_page(
+        folder / "report.html",
+        "analysis.html",
+        results=results,
+        name=folder.resolve().name,
+        driver_share=driver_frames / max(results.frames, 1),
+        faults=faults.most_common(10),
+        timelines=[
+            draw_timeline(seat, bins[seat], (row for row in results.alerts if row.seat == seat)) for seat in seats
+        ],
+        pictures=((results.alerts[row], b64encode(pictures[row]).decode()) for row in sorted(pictures)),
+        picture_count=len(pictures),
+    )

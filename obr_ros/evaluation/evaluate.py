@@ -1,0 +1,145 @@
+"""A study's results against its labels, as one tree of plain values."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import add
+from typing import Any
+
+from obr_ros.core.declare import flatten
+from obr_ros.core.errors import ObrError, suggestion
+from obr_ros.core.metrics_events import MIN_TIOU, Tally
+from obr_ros.core.settings import Settings
+from obr_ros.evaluation.baselines import BASELINES
+from obr_ros.evaluation.replay import replay
+from obr_ros.evaluation.scoring import TUNED_GATE, Counts, Scored, score_track
+from obr_ros.evaluation.study import Study
+from obr_ros.evaluation.sweep import Point, sweep_points
+from obr_ros.evaluation.tuning import choose, held_out, split_by_person, total
+from obr_ros.io.params import load_settings
+from obr_ros.report.timeline import Timeline
+
+VERSION = 1
+ALERT_SECTIONS = ("strict_gate", "drowsiness", "not_monitored")  # with the rules, what a replay can change
+
+
+@dataclass(frozen=True)
+class Options:
+    params: Sequence[str] = ()
+    changes: Mapping[str, object] | None = None
+    by: Sequence[str] = ()
+    min_tiou: float = MIN_TIOU
+    max_false_per_hour: float | None = None
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    metrics: dict[str, Any]  # evaluation.json
+    parameters: dict[str, object]  # the evaluated settings, with each kind's chosen point
+    timelines: list[Timeline]  # those with the most errors first
+
+
+def evaluate(study: Study, options: Options) -> Evaluation:
+    settings = _settings(study, options)
+    sweeps = {kind: sweep_points(settings, kind) for kind, rule in settings.rules.items() if rule.enabled}
+    by = list(dict.fromkeys([*options.by, "subject", "seat", "recording"]))
+    tracks = []
+    for track in study.tracks():
+        unchanged = _deciding(track.results.settings) == _deciding(settings)
+        alerts = track.results.alerts if unchanged else replay(track.table.replay(), settings)
+        tracks.append(score_track(track, alerts, settings, sweeps, by, options.min_tiou))
+
+    columns = set[str]().union(*(track.columns for track in tracks))
+    if unknown := [column for column in options.by if column not in columns]:
+        raise ObrError(f"The labels have no column '{unknown[0]}'. {suggestion(unknown[0], sorted(columns))}")
+    folds = [[tracks[at] for at in fold] for fold in split_by_person([track.people for track in tracks])]
+    whole = reduce(add, (track.whole for track in tracks))
+    gate = {kind: sum((track.kinds.get(kind, Tally()) for track in tracks), Tally()) for kind in sweeps}
+    methods = {"gate": _method(gate, whole.events.watched_s)}
+    for method in [TUNED_GATE] * (len(folds) > 1) + [*BASELINES]:
+        methods[method] = _tuned(method, sweeps, folds, options, whole.events.watched_s)
+    swept = {kind: _sweep(kind, points, tracks, options) for kind, points in sweeps.items() if gate[kind].watched_s}
+    breakdowns = {column: _breakdown(column, tracks) for column in by}
+    untuned = "Nothing is tuned, and the baselines run at their defaults: that takes two people or more, and a subject"
+    metrics = {
+        "format_version": VERSION,
+        "recordings": list(study.recordings),
+        "settings": settings.changes,
+        "min_tiou": options.min_tiou,
+        "max_false_per_hour": options.max_false_per_hour,
+        "tuning_folds": len(folds),
+        "notes": study.notes + [f"{untuned} for every recording (see --clips)."] * (len(folds) < 2),
+        "frames": whole.frames.summary(),
+        "events": whole.events.summary(),
+        "kinds": methods["gate"]["kinds"],
+        "other_alerts": dict(sum((track.other_alerts for track in tracks), Counter[str]())),
+        "by": {column: rows for column, rows in breakdowns.items() if column in options.by or len(rows) > 1},
+        "methods": methods,
+        "sweep": swept,
+        "errors": [error for track in tracks for error in track.errors],
+    }
+    parameters: dict[str, object] = {name: value for name, value in settings.changes.items() if name != "source"}
+    for sweep in swept.values():
+        parameters |= sweep["chosen"]["changes"]
+    worst_first = sorted(tracks, key=lambda track: -len(track.errors))
+    return Evaluation(metrics, parameters, [track.timeline for track in worst_first])
+
+
+def _deciding(settings: Settings) -> dict[str, object]:
+    sections = {*ALERT_SECTIONS, *settings.rules}
+    return {name: value for name, value in flatten(settings).items() if name.partition(".")[0] in sections}
+
+
+def _settings(study: Study, options: Options) -> Settings:
+    """Those of the analysis, with the user's on top."""
+    wanted = {}
+    for name, results in study.recordings.items():
+        wanted[name] = settings = load_settings(*options.params, changes=options.changes, base=results.settings)
+        before, deciding = flatten(results.settings), _deciding(settings)
+        first, agreed = next(iter(wanted.items()))
+        for setting, value in flatten(settings).items():
+            if setting not in deciding and value != before[setting]:
+                raise ObrError(f"{setting} acts before the scores that {name} has stored. Give it to 'obr analyze'.")
+        if differing := [setting for setting, value in _deciding(agreed).items() if value != deciding[setting]]:
+            raise ObrError(f"{first} and {name} were analysed with different {differing[0]}. Choose one with --set.")
+    return agreed
+
+
+def _method(kinds: Mapping[str, Tally], watched_s: float) -> dict[str, Any]:
+    events = replace(sum(kinds.values(), Tally()), watched_s=watched_s)
+    return {"events": events.summary(), "kinds": {kind: tally.summary() for kind, tally in kinds.items()}}
+
+
+def _tuned(
+    method: str, kinds: Iterable[str], folds: list[list[Scored]], options: Options, watched_s: float
+) -> dict[str, Any]:
+    tallies, used = {}, {}
+    for kind in kinds:
+        trials = [total(track.trials.get((method, kind), {}) for track in fold) for fold in folds]
+        if scored := held_out(trials, options.max_false_per_hour):
+            tallies[kind] = sum((tally for _, tally in scored), Tally())
+            used[kind] = dict(Counter(setting for setting, _ in scored).most_common())
+    return _method(tallies, watched_s) | {"settings": used}
+
+
+def _sweep(kind: str, points: list[Point], tracks: list[Scored], options: Options) -> dict[str, Any]:
+    trial = total(track.trials.get((TUNED_GATE, kind), {}) for track in tracks)
+    rows = {
+        point.words: {"threshold": point.threshold, "hold_s": point.hold_s, "changes": point.changes}
+        | trial[point.words].summary()
+        for point in points
+    }
+    chosen = choose(trial, options.max_false_per_hour)
+    return {"current": rows[points[0].words], "chosen": rows[chosen], "points": list(rows.values())}
+
+
+def _breakdown(column: str, tracks: list[Scored]) -> dict[str, Any]:
+    groups: dict[str, Counts] = {}
+    for track in tracks:
+        for value, counts in track.parts[column].items():
+            groups[value] = groups[value] + counts if value in groups else counts
+    return {
+        value: {"frames": counts.frames.summary(), "events": counts.events.summary()}
+        for value, counts in sorted(groups.items())
+    }

@@ -1,0 +1,88 @@
+"""Everything that is counted on one track. It is small, so the frames need not be kept."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from obr_ros.core.metrics_events import Matching, Tally
+from obr_ros.core.metrics_frames import Confusion
+from obr_ros.core.metrics_spans import Spans
+from obr_ros.core.settings import Settings
+from obr_ros.evaluation.baselines import BASELINES
+from obr_ros.evaluation.replay import KindReplay, alert_times
+from obr_ros.evaluation.sweep import Point
+from obr_ros.evaluation.track import ALWAYS, NO_VALUE, Track, watches
+from obr_ros.evaluation.tuning import Trial
+from obr_ros.io.alert_table import AlertRow
+from obr_ros.report.timeline import ScoreBins, Timeline, draw_timeline
+
+TUNED_GATE = "tuned_gate"
+
+
+@dataclass(frozen=True)
+class Counts:
+    frames: Confusion
+    events: Tally  # of all kinds
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(self.frames + other.frames, self.events + other.events)
+
+
+@dataclass(frozen=True)
+class Scored:
+    people: set[str]
+    columns: set[str]
+    whole: Counts
+    parts: dict[str, dict[str, Counts]]  # by column and value
+    kinds: dict[str, Tally]
+    trials: dict[tuple[str, str], Trial]  # by method and kind
+    other_alerts: Counter[str]  # of kinds that no label speaks for
+    errors: list[dict[str, object]]
+    timeline: Timeline
+
+
+def score_track(
+    track: Track,
+    alerts: list[AlertRow],
+    settings: Settings,
+    sweeps: Mapping[str, list[Point]],
+    by: Sequence[str],
+    min_tiou: float,
+) -> Scored:
+    alerts = [row for row in alerts if row.seat == track.seat]
+    rules = {kind: settings.rules[kind] for kind in sweeps if watches(settings.rules[kind], track.seat)}
+    watched_s = track.watched_s()
+    matchings: dict[str, Matching] = {}
+    trials: dict[tuple[str, str], Trial] = {}
+    for kind, rule in rules.items():
+        reference, gate = track.reference(rule), KindReplay(track, kind)
+        matchings[kind] = Matching(reference, alert_times(alerts, track.seat, kind), min_tiou)
+        methods = {name: baseline(track, rule) for name, baseline in BASELINES.items()}
+        methods[TUNED_GATE] = ((point.words, gate.alerts(point.alone)) for point in sweeps[kind])
+        for method, tried in methods.items():
+            trials[method, kind] = {
+                each: Matching(reference, times, min_tiou).tally(watched_s) for each, times in tried
+            }
+
+    def counts(part: Spans) -> Counts:
+        events = sum((matching.tally(0.0, part) for matching in matchings.values()), Tally())
+        return Counts(track.confusion(part), replace(events, watched_s=track.watched_s(part) if rules else 0.0))
+
+    errors = [(kind, *error) for kind, matching in matchings.items() for error in matching.errors()]
+    bins = ScoreBins(track.results.duration_s, track.classes)
+    bins.add(track.time_s, track.scores)
+    return Scored(
+        # A clip of two people is written a+b.
+        people={name.strip().casefold() for each in track.parts("subject") for name in each.split("+")} - {NO_VALUE},
+        columns=track.column_names,
+        whole=counts(ALWAYS),
+        parts={column: {value: counts(part) for value, part in track.parts(column).items()} for column in by},
+        kinds={kind: matching.tally(watched_s) for kind, matching in matchings.items()},
+        trials=trials,
+        other_alerts=Counter(row.kind for row in alerts if row.kind not in rules),
+        errors=[
+            {"recording": track.name, "seat": track.seat, "kind": kind, "error": error, "start_s": start, "end_s": end}
+            for kind, error, start, end in sorted(errors, key=lambda error: error[2])
+        ],
+        timeline=draw_timeline(f"{track.name}, {track.seat}", bins, alerts, track.spans, errors),
+    )
