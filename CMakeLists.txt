@@ -23,7 +23,7 @@ install(DIRECTORY obr_ros DESTINATION ${python_dir} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
 install(PROGRAMS scripts/obr DESTINATION bin)
 install(PROGRAMS scripts/obr DESTINATION lib/${PROJECT_NAME})
-foreach(node camera features classifier alerts)
+foreach(node camera player features classifier alerts overlay recorder)
   install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${node})
 endforeach()
 

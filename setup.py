@@ -16,7 +16,7 @@ ROS_WHEELS = (
     not SOURCED_ROS and (sys.platform, platform.machine()) == ("linux", "x86_64") and sys.version_info < (3, 13)
 )
 
-REQUIRES = ["ai-edge-litert>=2.0.2", "av>=14.1", "numpy", "pyyaml", "rosbags-image", "tqdm"]
+REQUIRES = ["ai-edge-litert>=2.0.2", "av>=14.1", "jinja2", "mcap>=1.6", "numpy", "pyyaml", "rosbags-image", "tqdm"]
 OPENCV = ["opencv-python-headless>=4.5,<5"]
 ROS_REQUIRES = [
     "ros-jazzy-rclpy[fastrtps]==7.1.6",

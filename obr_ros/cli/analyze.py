@@ -2,25 +2,22 @@
 
 from argparse import Namespace
 
-from tqdm import tqdm
-
+from obr_ros.analysis.batch import analyze_all
+from obr_ros.analysis.inputs import find_inputs
+from obr_ros.analysis.job import Options
+from obr_ros.core.declare import override
 from obr_ros.core.errors import ObrError
-from obr_ros.io.alert_table import write_alerts
-from obr_ros.io.params import load_settings, parse_pairs
-from obr_ros.io.video import Video
-from obr_ros.monitor import Monitor
+from obr_ros.core.settings import Settings
+from obr_ros.io.params import parse_pairs
+from obr_ros.perception.models import cache_folder
 
 
 def main(args: Namespace) -> None:
-    settings = load_settings(*args.params, changes=parse_pairs(args.set))
-    videos: dict[str, Video] = {}
-    for path in args.inputs:
-        if path.stem in videos:
-            raise ObrError(f"{videos[path.stem].path} and {path} would share {args.out / path.stem}. Rename one.")
-        videos[path.stem] = Video(path)
-    for name, video in videos.items():
-        monitor = Monitor(settings)
-        frames = tqdm(video, name, round(video.duration_s * video.fps), unit="frame", disable=None)
-        alerts = [alert for time_s, image in frames for alert in monitor.process(image, time_s).alerts]
-        (args.out / name).mkdir(parents=True, exist_ok=True)
-        write_alerts(args.out / name / "alerts.csv", alerts + monitor.finish())
+    changes = parse_pairs(args.set)
+    override(Settings(), changes)  # whether they also fit together depends on a bag's own settings
+    cache = args.cache or cache_folder().with_name("features")
+    options = Options(args.params, changes, cache, args.topic, args.video, args.pictures)
+    inputs = find_inputs(args.inputs, args.out)
+    if failed := analyze_all(inputs, options, args.jobs):
+        names = ", ".join(str(each.path) for each in failed)
+        raise ObrError(f"{len(failed)} of {len(inputs)} inputs failed: {names}")

@@ -1,6 +1,6 @@
 """The command line's grammar."""
 
-from argparse import REMAINDER, ArgumentParser
+from argparse import REMAINDER, ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
 from obr_ros.cli.evaluate_arguments import evaluate_arguments
@@ -12,19 +12,30 @@ def make_parser() -> ArgumentParser:
     add("--params", action="append", default=[], metavar="FILE", help="a parameter file or a profile; repeatable")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="one setting (see 'obr params'); repeatable")
 
+    bags = ArgumentParser(add_help=False)
+    bags.add_argument("--topic", default="", metavar="NAME", help="a bag's image topic, if it has several")
+
     parser = ArgumentParser(prog="obr", description="Occupant behaviour recognition: a cabin camera in, alerts out.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, help: str, *parents: ArgumentParser) -> ArgumentParser:
         return commands.add_parser(name, help=help, description=help, parents=parents)
 
-    add = command("run", "run the ROS 2 nodes in one process, and print their alerts", settings).add_argument
+    add = command("run", "run the ROS 2 nodes in one process, and print their alerts", settings, bags).add_argument
     add("source", nargs="?", help="a camera (0, /dev/video0), a video, a bag, topic:/name or demo")
+    add("--record", metavar="DIR", help="record a new bag in DIR: features, scores, alerts, state and settings")
+    add("--pictures", action="store_true", help="record the images too; they show people's faces")
+    add("--view", action="store_true", help="show the annotated picture, in a browser")
+    add("--rate", type=float, metavar="TIMES", help="play a bag this many times as fast as it was recorded")
     add("--ros-args", nargs=REMAINDER, default=[], help="everything after this goes to ROS")
 
-    add = command("analyze", "find the alerts in recordings, as fast as the machine allows", settings).add_argument
-    add("inputs", nargs="+", type=Path, metavar="INPUT", help="a video file")
+    add = command("analyze", "find the alerts in recordings, as fast as the machine can", settings, bags).add_argument
+    add("inputs", nargs="+", type=Path, metavar="INPUT", help="a video, a bag, or a folder of them")
     add("--out", type=Path, required=True, metavar="DIR", help="each input's results go to DIR/<its name>/")
+    add("--video", action="store_true", help="also write annotated.mp4")
+    add("--pictures", action="store_true", help="put a picture of each alert in the report")
+    add("--jobs", type=_count, default=0, metavar="N", help="how many inputs at a time (default: one a core)")
+    add("--cache", type=Path, metavar="DIR", help="keep extracted features here (default: the user's cache)")
 
     evaluate_arguments(command("evaluate", "score the results of 'obr analyze' against labels", settings))
 
@@ -34,3 +45,9 @@ def make_parser() -> ArgumentParser:
     add = command("models", "download the landmark models").add_argument
     add("folder", nargs="?", type=Path, help="where to, for a vehicle with no network (default: the user's cache)")
     return parser
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"must be 1 or more, not '{text}'")
+    return int(text)

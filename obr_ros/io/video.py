@@ -2,13 +2,16 @@
 
 import logging
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import av
 import numpy as np
+from av.video.reformatter import VideoReformatter
 
 from obr_ros.core.errors import ObrError
 from obr_ros.core.types import Image
+from obr_ros.io.picture import Picture
 
 log = logging.getLogger(__name__)
 
@@ -22,14 +25,18 @@ class Video:
             self.duration_s = stream.frames / self.fps or (container.duration or 0) / av.time_base
 
     def __iter__(self) -> Iterator[tuple[float, Image]]:
-        """Seconds from the first frame, and the upright picture. What is damaged is skipped, and the loss is logged."""
+        """Seconds from the first frame, and the upright picture."""
+        return ((picture.time_s, picture.load()) for picture in self.pictures())
+
+    def pictures(self) -> Iterator[Picture]:
+        """What is damaged is skipped, and the loss is logged."""
+        converter = VideoReformatter()  # a frame's own would be set up anew each time
         start_s, time_s = None, -1 / self.fps
         for frame in self._decode():
             if frame.pts is not None and start_s is None:
                 start_s = frame.time
             time_s = time_s + 1 / self.fps if frame.pts is None or start_s is None else frame.time - start_s
-            image = frame.to_ndarray(format="bgr24", threads=1).view(np.uint8)
-            yield time_s, np.ascontiguousarray(np.rot90(image, round(frame.rotation / 90)))
+            yield Picture(time_s, partial(_upright, frame, converter))
         if time_s < 0:
             raise ObrError(f"{self.path}: no frame of this video can be decoded.")
         if time_s < 0.9 * self.duration_s - 1:
@@ -62,3 +69,8 @@ class Video:
             container.close()
             raise ObrError(f"{self.path} holds no video.")
         return container
+
+
+def _upright(frame: av.VideoFrame, converter: VideoReformatter) -> Image:
+    image = converter.reformat(frame, format="bgr24", threads=1).to_ndarray().view(np.uint8)
+    return np.ascontiguousarray(np.rot90(image, round(frame.rotation / 90)))

@@ -12,9 +12,11 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.qos import QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import Image as ImageMessage
 
 from obr_ros.core.declare import Spec, Value, walk
 from obr_ros.core.settings import Settings
+from obr_ros.core.types import Image
 from obr_ros.io.messages import Messages
 
 # A best-effort subscriber hears both kinds of camera, and at depth 1 it always gets the newest frame.
@@ -32,15 +34,29 @@ def message_class(name: str) -> Any:
 MESSAGES = Messages(message_class, lambda values: array("f", values.tobytes()))
 
 
+def image_message(image: Image, time_s: float) -> Any:
+    height, width, channels = image.shape
+    message = ImageMessage(
+        header=MESSAGES.header(time_s), height=height, width=width, encoding="bgr8", step=width * channels
+    )
+    message.data.frombytes(image.data.cast("B"))  # assigning would copy it again
+    return message
+
+
 class ObrNode(Node):
     """Checks every parameter that it is given, so that one file serves all nodes, and declares those it uses."""
 
+    OWN_PARAMETERS: tuple[str, ...] = ()  # those that are not settings
+    LINGER_S = 0.0  # how long it goes on listening once it is told to stop
+
     def __init__(self, name: str, sections: tuple[str, ...], settings: Settings | None) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        self.error: Exception | None = None  # raised once every node is closed
+        others = ("use_sim_time", "start_type_description_service", *self.OWN_PARAMETERS)
         given = {
             key: parameter.value
             for key, parameter in self.get_parameters_by_prefix("").items()
-            if key not in ("use_sim_time", "start_type_description_service") and not key.startswith("qos_overrides.")
+            if key not in others and not key.startswith("qos_overrides.")
         }
         self.settings = (settings or Settings()).with_changes(given)
         for key in given:

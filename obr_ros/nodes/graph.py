@@ -4,16 +4,17 @@ from obr_ros.core.settings import Settings
 from obr_ros.nodes.console import ConsoleNode
 from obr_ros.nodes.plan import plan
 from obr_ros.nodes.process import ros_process
+from obr_ros.nodes.view import ViewNode
 
 
-def run_graph(settings: Settings, ros_args: list[str]) -> None:
+def run_graph(settings: Settings, ros_args: list[str], view: bool = False) -> None:
     """Until Ctrl-C, or the end of a recording."""
     names = plan(settings)
     with ros_process(ros_args) as process:
         nodes = {name: process.start(name, settings) for name in names}
         process.add(ConsoleNode(lambda: nodes["alerts"].first_frame_s))
-        camera = nodes.get("camera")
-        process.spin(until=camera.finished.is_set if camera else lambda: False)
+        if view:
+            process.add(ViewNode())
+        source = nodes.get("camera") or nodes.get("player")
+        process.spin(until=source.finished.is_set if source else lambda: False)
         process.close("shutdown" if process.interrupted else "end_of_input")
-        if camera and camera.error:
-            raise camera.error

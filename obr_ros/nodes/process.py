@@ -1,12 +1,11 @@
 """Running nodes in a process, and stopping them cleanly."""
 
-import ctypes
 import os
 import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -16,10 +15,12 @@ from rclpy.signals import SignalHandlerOptions
 
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
+from obr_ros.io.memory import keep_frame_memory
 from obr_ros.io.share import share_folder
 from obr_ros.nodes.base import ObrNode
 
 DRAIN_S = 0.15
+STAGES = ("camera", "player", "features", "classifier", "alerts")  # the nodes that others listen to
 
 
 class Process:
@@ -44,9 +45,9 @@ class Process:
         while not self.interrupted and not until():
             self._executor.spin_once(timeout_sec=0.1)
 
-    def drain(self) -> None:
+    def drain(self, duration_s: float = DRAIN_S) -> None:
         """Let messages that are on their way arrive."""
-        deadline_s = time.monotonic() + DRAIN_S
+        deadline_s = time.monotonic() + duration_s
         while (left_s := deadline_s - time.monotonic()) > 0:
             self._executor.spin_once(timeout_sec=left_s)
 
@@ -54,9 +55,13 @@ class Process:
         """Upstream first, so that each node takes in the last words of the one before."""
         for node in self._nodes:
             if isinstance(node, ObrNode):
+                self.drain(node.LINGER_S)
                 node.close(reason)
             self._executor.remove_node(node)
-            self.drain()
+            self.drain(DRAIN_S if node.get_name() in STAGES else 0.0)
+        for node in self._nodes:
+            if isinstance(node, ObrNode) and node.error:
+                raise node.error
 
 
 @contextmanager
@@ -73,11 +78,11 @@ def ros_process(ros_args: list[str]) -> Iterator[Process]:
 
 
 def run_node(name: str) -> int:
-    """One node in a process of its own."""
+    """One node in a process of its own. The player ends with its bag."""
     try:
         with ros_process(sys.argv) as process:
-            process.start(name)
-            process.spin()
+            node = process.start(name)
+            process.spin(until=lambda: name == "player" and node.finished.is_set())
             process.close("shutdown")
     except ObrError as error:
         print(f"{name}: {error}", file=sys.stderr)
@@ -89,8 +94,4 @@ def _tune_for_images() -> None:
     # Fast DDS's default shared memory is smaller than one frame. The profile would undo ROS_LOCALHOST_ONLY.
     if "FASTDDS_DEFAULT_PROFILES_FILE" not in os.environ and os.environ.get("ROS_LOCALHOST_ONLY") != "1":
         os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(share_folder() / "config" / "fastdds.xml"))
-    # By default glibc maps and unmaps fresh pages for every frame, which costs more than copying it.
-    with suppress(AttributeError):
-        trim_threshold, mmap_threshold = -1, -3
-        ctypes.CDLL(None).mallopt(trim_threshold, 128 << 20)
-        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
+    keep_frame_memory()

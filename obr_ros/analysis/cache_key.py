@@ -1,0 +1,45 @@
+"""A name for all that a recording's features depend on: its bytes, its topic, the settings and our code."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from obr_ros.core.declare import flatten
+from obr_ros.core.settings import FEATURE_SECTIONS, Settings
+from obr_ros.io.recording import Recording
+from obr_ros.io.share import share_folder
+
+CODE = ("analysis", "core", "io", "perception")  # which holds the layout, and the models' hashes
+
+
+def cache_key(recording: Recording, settings: Settings, folder: Path) -> str:
+    package = Path(__file__).parents[1]
+    code = [path for name in CODE for path in (package / name).rglob("*.py")]
+    code += (share_folder() / "msg").glob("*.msg")
+    used = {name: value for name, value in flatten(settings).items() if name.partition(".")[0] in FEATURE_SECTIONS}
+    content = [_file_digest(file, folder / "digests") for file in recording.files]
+    return _digest([repr((content, recording.topic_name, used)).encode(), *map(Path.read_bytes, sorted(code))])
+
+
+def _file_digest(path: Path, folder: Path) -> str:
+    """Remembered until the file is touched, since merely reading an hour of raw images takes minutes."""
+    stat = path.stat()
+    memo = folder / _digest([repr((path.resolve(), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)).encode()])
+    if memo.is_file() and (known := memo.read_text("ascii", "replace")):
+        return known
+    with path.open("rb") as file:
+        digest = _digest(iter(partial(file.read, 1 << 20), b""))
+    folder.mkdir(parents=True, exist_ok=True)
+    draft = memo.with_suffix(f".{os.getpid()}")
+    draft.write_text(digest, "ascii")
+    draft.replace(memo)
+    return digest
+
+
+def _digest(blocks: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for block in blocks:
+        digest.update(block)
+    return digest.hexdigest()[:32]
