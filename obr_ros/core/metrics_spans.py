@@ -15,7 +15,7 @@ def merged(*groups: ArrayLike) -> Spans:
     spans = np.concatenate([np.asarray(group, np.float64).reshape(-1, 2) for group in groups])
     spans = spans[np.argsort(spans[:, 0])]
     reach = np.maximum.accumulate(spans[:, 1])
-    first = np.flatnonzero(spans[:, 0] > np.append(-np.inf, reach)[:-1] + TOLERANCE_S)
+    first = np.flatnonzero(np.append(len(spans) > 0, spans[1:, 0] > reach[:-1] + TOLERANCE_S))
     return np.column_stack([spans[first, 0], reach[np.append(first, len(spans))[1:] - 1]])
 
 

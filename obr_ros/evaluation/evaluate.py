@@ -22,6 +22,7 @@ from obr_ros.report.timeline import Timeline
 
 VERSION = 1
 ALERT_SECTIONS = ("strict_gate", "drowsiness", "not_monitored")  # with the rules, what a replay can change
+PLUMBING = ("source", "camera.", "models_folder", "record.", "overlay")  # no result depends on these
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,9 @@ def evaluate(study: Study, options: Options) -> Evaluation:
         "sweep": swept,
         "errors": [error for track in tracks for error in track.errors],
     }
-    parameters: dict[str, object] = {name: value for name, value in settings.changes.items() if name != "source"}
+    parameters: dict[str, object] = {
+        name: value for name, value in settings.changes.items() if not name.startswith(PLUMBING)
+    }
     for sweep in swept.values():
         parameters |= sweep["chosen"]["changes"]
     worst_first = sorted(tracks, key=lambda track: -len(track.errors))
@@ -99,7 +102,7 @@ def _settings(study: Study, options: Options) -> Settings:
         before, deciding = flatten(results.settings), _deciding(settings)
         first, agreed = next(iter(wanted.items()))
         for setting, value in flatten(settings).items():
-            if setting not in deciding and value != before[setting]:
+            if value != before[setting] and setting not in deciding and not setting.startswith(PLUMBING):
                 raise ObrError(f"{setting} acts before the scores that {name} has stored. Give it to 'obr analyze'.")
         if differing := [setting for setting, value in _deciding(agreed).items() if value != deciding[setting]]:
             raise ObrError(f"{first} and {name} were analysed with different {differing[0]}. Choose one with --set.")

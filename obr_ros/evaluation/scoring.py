@@ -14,6 +14,7 @@ from obr_ros.evaluation.sweep import Point
 from obr_ros.evaluation.track import ALWAYS, NO_VALUE, Track, watches
 from obr_ros.evaluation.tuning import Trial
 from obr_ros.io.alert_table import AlertRow
+from obr_ros.io.labels import key
 from obr_ros.report.timeline import ScoreBins, Timeline, draw_timeline
 
 TUNED_GATE = "tuned_gate"
@@ -73,7 +74,7 @@ def score_track(
     bins.add(track.time_s, track.scores)
     return Scored(
         # A clip of two people is written a+b.
-        people={name.strip().casefold() for each in track.parts("subject") for name in each.split("+")} - {NO_VALUE},
+        people={key(name) for each in track.parts("subject") if each != NO_VALUE for name in each.split("+")},
         columns=track.column_names,
         whole=counts(ALWAYS),
         parts={column: {value: counts(part) for value, part in track.parts(column).items()} for column in by},

@@ -70,7 +70,9 @@ class Study:
 
 
 def _find_results(folder: Path) -> dict[str, Results]:
-    folders = sorted(path.parent for path in folder.rglob("frames.csv"))
+    """A hidden folder holds a cache, or an analysis that is under way."""
+    found = sorted(path.parent for path in folder.rglob("frames.csv"))
+    folders = [each for each in found if not any(part.startswith(".") for part in each.relative_to(folder).parts)]
     if not folders:
         raise ObrError(f"{folder} holds no results. Give the --out folder of 'obr analyze'.")
     return {"/".join(each.relative_to(folder).parts) or folder.resolve().name: Results(each) for each in folders}

@@ -31,7 +31,7 @@ def write_report(folder: Path, pictures: Mapping[int, bytes] = {}) -> None:
         folder / "report.html",
         "analysis.html",
         results=results,
-        name=folder.resolve().name,
+        name=Path(results.source).name,
         driver_share=driver_frames / max(results.frames, 1),
         faults=faults.most_common(10),
         timelines=[

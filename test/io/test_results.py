@@ -6,30 +6,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from helpers.results import write_results
 from hypothesis import given
 from hypothesis import strategies as st
 
-from obr_ros.core import layout
 from obr_ros.core.alerts import AlertStage
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
-from obr_ros.core.types import Features, Scores, SeatFeatures, SeatScores
+from obr_ros.core.types import Scores, SeatScores
 from obr_ros.io.alert_table import alert_rows
 from obr_ros.io.results import CHUNK_ROWS, Results, ResultsWriter
 
 EPOCH_S = 1_700_000_000.123
-
-
-def write(folder, frames, settings=None):
-    settings = settings or Settings()
-    stage = AlertStage(settings)
-    vector = layout.pack({"mouth_open": 0.25})
-    with ResultsWriter(folder, settings, "drive.mcap") as writer:
-        for scores in frames:
-            features = Features(scores.time_s, tuple(SeatFeatures(seat.seat, 1, vector) for seat in scores.seats))
-            writer.add(features, scores, stage.process(scores) or [])
-        writer.add_alerts(stage.finish("end_of_input"))
-    return Results(folder)
 
 
 def test_pandas_sees_a_row_for_each_frame_and_seat(tmp_path):
@@ -39,8 +27,8 @@ def test_pandas_sees_a_row_for_each_frame_and_seat(tmp_path):
         Scores(EPOCH_S + 0.25, (driver, other), speed_mps=9),
         Scores(EPOCH_S + 0.5, fault="a,\nb"),
     ]
-    results = write(tmp_path, frames, Settings().with_changes({"yawning.behaviors": "yawning,eating"}))
-    table = pd.read_csv(tmp_path / "frames.csv").fillna(-1)
+    results = write_results(tmp_path, frames, Settings().with_changes({"yawning.behaviors": "yawning,eating"}))
+    table = pd.read_csv(tmp_path / "frames.csv").astype(object).fillna(-1)
     assert table["time_s"].tolist() == [0, 0.25, 0.25, 0.5]
     assert table["seat"].tolist() == [-1, "driver", "'=1+1", -1]
     assert table["fault"].tolist() == [-1, -1, -1, "a,\nb"]
@@ -66,7 +54,7 @@ def test_a_replay_gives_the_same_alerts(tmp_path_factory, scenes):
             time_s += 1 / 15
             if trouble != "gap":
                 frames.append(Scores(time_s, () if trouble else (seat,), trouble * (trouble == "blank")))
-    results = write(tmp_path_factory.getbasetemp() / "replay", frames)
+    results = write_results(tmp_path_factory.getbasetemp() / "replay", frames)
     stage = AlertStage(results.settings)
     messages = [alert for scores in results.table().replay() for alert in stage.process(scores)]
     assert alert_rows(messages + stage.finish("end_of_input")) == results.alerts
@@ -76,7 +64,7 @@ def test_memory_is_flat(tmp_path):
     def peak(count):
         frame = Scores(0.0, (SeatScores("driver", {"normal": 1.0}, True, 0.0),))
         tracemalloc.start()
-        results = write(tmp_path, (replace(frame, time_s=index / 30) for index in range(count)))
+        results = write_results(tmp_path, (replace(frame, time_s=index / 30) for index in range(count)))
         assert sum(len(chunk.time_s) for chunk in results.chunks()) == count
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
@@ -86,7 +74,7 @@ def test_memory_is_flat(tmp_path):
 
 
 def test_an_interrupted_run_leaves_no_results_that_look_whole(tmp_path):
-    write(tmp_path, [Scores(0.0)])
+    write_results(tmp_path, [Scores(0.0)])
     with pytest.raises(KeyboardInterrupt), ResultsWriter(tmp_path, Settings(), ""):
         raise KeyboardInterrupt
     with pytest.raises(ObrError, match=r"run\.json cannot be read"):
@@ -94,7 +82,7 @@ def test_an_interrupted_run_leaves_no_results_that_look_whole(tmp_path):
 
 
 def test_damaged_and_newer_results_are_refused(tmp_path):
-    results = write(tmp_path, [Scores(0.0), Scores(0.1)])
+    results = write_results(tmp_path, [Scores(0.0), Scores(0.1)])
     assert np.isnan(results.table(["mouth_open"]).features).all()
     with (tmp_path / "frames.csv").open("a") as file:
         file.write("0.2,driver")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import PureWindowsPath
 
 from obr_ros.core.errors import ObrError
+from obr_ros.io.labels.sheet import folded
 from obr_ros.io.labels.types import Clip
 
 PLAYLIST_SLACK_S = 1.0
@@ -37,7 +38,7 @@ def match_clips(clips: Iterable[Clip], durations_s: Mapping[str, float]) -> tupl
 def find_recording(clip: str, recordings: Collection[str]) -> str | None:
     """By the end of its path, with or without the extension, so that labels may come from another machine."""
     parts = _parts(clip)
-    for wanted in (parts, (*parts[:-1], PureWindowsPath(clip).stem.casefold())):
+    for wanted in (parts, (*parts[:-1], folded(PureWindowsPath(clip).stem))):
         fits = [name for name in recordings if _agree(wanted, _parts(name))]
         if len(fits) > 1:  # prefer the one that the clip's path spells out furthest
             whole = [name for name in fits if len(_parts(name)) <= len(wanted)]
@@ -50,7 +51,7 @@ def find_recording(clip: str, recordings: Collection[str]) -> str | None:
 
 
 def _parts(name: str) -> tuple[str, ...]:
-    return tuple(name.casefold().replace("\\", "/").strip("/").split("/"))
+    return tuple(folded(name).replace("\\", "/").strip("/").split("/"))
 
 
 def _agree(one: tuple[str, ...], other: tuple[str, ...]) -> bool:

@@ -9,7 +9,7 @@ import yaml
 
 from obr_ros.core.behaviors import NORMAL
 from obr_ros.core.errors import ObrError, suggestion
-from obr_ros.io.labels.sheet import read_sheet
+from obr_ros.io.labels.sheet import folded, read_sheet
 from obr_ros.io.labels.types import UNSURE
 
 IGNORE = "ignore"  # as if the label were not there
@@ -20,7 +20,7 @@ ROLES = {"name": ("name", "label", "from"), "class": ("class", "to", "behavior",
 
 def key(name: str) -> str:
     """The same for 'Phone Talk Left' and 'phone_talk_left'."""
-    return re.sub(r"[^\w/*]|_", "", name.casefold()) or name
+    return re.sub(r"[^\w/*]|_", "", folded(name)) or name
 
 
 class Names:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,14 +12,20 @@ from obr_ros.core.errors import ObrError
 
 SEPARATORS = ",;\t"
 TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?((?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)(?:\s*s)?", re.IGNORECASE)
+FRAME = re.compile(r"\d+([.,]0+)?")
 DECIMAL = re.compile(r"[\d:]*([.,])\d+")
 THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 
 Roles = Mapping[str, Collection[str]]  # what a column is for, and the headings that it may have
 
 
+def folded(text: str) -> str:
+    """The same whatever the case, and however an accent was typed."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def heading(text: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", text.casefold()))
+    return "_".join(re.findall(r"[^\W_]+", folded(text)))
 
 
 @dataclass(frozen=True)
@@ -35,11 +42,13 @@ class Row:
 
     def number(self, role: str) -> float:
         text = self.text(role)
-        if (grouped := THOUSANDS.fullmatch(text)) and grouped[1] not in self.decimal_marks:
+        if (grouped := THOUSANDS.fullmatch(text)) and not (role.endswith("_s") and grouped[1] in self.decimal_marks):
             raise ObrError(
                 f"{self.where}: '{text}' may be a decimal or a number in thousands. "
                 "Use one decimal mark throughout, and no thousands separator."
             )
+        if role.endswith("frame") and not FRAME.fullmatch(text):
+            raise ObrError(f"{self.where}: '{text}' is not a frame number. Count whole frames from 0.")
         return parse_time(text, self.where)
 
 

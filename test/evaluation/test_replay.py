@@ -1,0 +1,40 @@
+import math
+import random
+
+import pytest
+from helpers.results import story_frames, write_results
+from helpers.stories import ASLEEP, COVERED, HIDDEN, ROAD, doing
+
+from obr_ros.core.behaviors import BEHAVIORS
+from obr_ros.core.settings import Settings
+from obr_ros.evaluation.replay import KindReplay, alert_times, replay
+from obr_ros.evaluation.sweep import sweep_points
+from obr_ros.evaluation.track import FEATURES, Track
+
+QUICK_GLANCES = {"eyes_off_road.total_s": 3, "eyes_off_road.window_s": 8}
+CHANGES = [{}, {"strict_gate": True}, QUICK_GLANCES, QUICK_GLANCES | {"eyes_off_road.reset_s": 1.5}]
+
+
+def random_story(chance):
+    def scored(*classes):
+        return doing(**{name: chance.choice([0.0, 0.0, 0.3, 0.65, 0.8, 1.0, math.nan]) for name in classes})
+
+    yield 0.1, chance.choice([ASLEEP, ROAD])
+    for _ in range(60):
+        busy = [scored("eyes_closed", "look_down", "yawning"), scored("look_left", "look_right")]
+        yield (
+            chance.choice([0.1, 0.2, 0.4, 1.0, 1.6, 3.0]),
+            chance.choice([ROAD, ROAD, HIDDEN, COVERED, None, *2 * busy]),
+        )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_sparing_the_stage_idle_frames_changes_no_alert(tmp_path, seed):
+    frames, chosen = story_frames(random_story(random.Random(seed))), Settings().with_changes(CHANGES[seed % 4])
+    results = write_results(tmp_path, frames)
+    track = Track("drive", "driver", results, results.table(FEATURES), BEHAVIORS, [], {})
+    for kind in chosen.rules:
+        quick = KindReplay(track, kind)
+        for point in sweep_points(chosen, kind)[seed % 5 :: 5]:
+            whole = replay(frames, chosen.with_changes(point.changes))
+            assert quick.alerts(point.alone).tolist() == alert_times(whole, "driver", kind).tolist(), point.changes
