@@ -16,7 +16,8 @@ ROS_WHEELS = (
     not SOURCED_ROS and (sys.platform, platform.machine()) == ("linux", "x86_64") and sys.version_info < (3, 13)
 )
 
-REQUIRES = ["ai-edge-litert>=2.0.2", "av>=14.1", "jinja2", "mcap>=1.6", "numpy", "pyyaml", "rosbags-image", "tqdm"]
+BAGS = ["lz4", "mcap>=1.6", "rosbags>=0.11", "rosbags-image", "zstandard"]
+REQUIRES = ["ai-edge-litert>=2.0.2", "av>=14.1", "jinja2", "numpy", "pyyaml", "tqdm", *BAGS]
 OPENCV = ["opencv-python-headless>=4.5,<5"]
 ROS_REQUIRES = [
     "ros-jazzy-rclpy[fastrtps]==7.1.6",

@@ -22,6 +22,11 @@
           <initialAnnouncements>
             <count>20</count>
           </initialAnnouncements>
+          <!-- So is one that takes over the ports of a process that has just ended. -->
+          <leaseAnnouncement>
+            <sec>0</sec>
+            <nanosec>500000000</nanosec>
+          </leaseAnnouncement>
         </discovery_config>
       </builtin>
       <userTransports>

@@ -29,10 +29,11 @@ class Progress:
     """Where an earlier run stopped."""
 
     pictures: int = 0
+    usable: bool = False  # whether any was
     occupants: dict[str, int] = field(default_factory=dict)
 
     def passed(self, picture: int, features: Features) -> None:
-        self.pictures = picture + 1
+        self.pictures, self.usable = picture + 1, self.usable or not features.fault
         self.occupants |= {seat.seat: seat.occupant for seat in features.seats}
 
 
@@ -47,7 +48,7 @@ def extract(recording: Recording, settings: Settings, done: Progress) -> Generat
 def _resumed(recording: Recording, settings: Settings, done: Progress) -> Iterator[tuple[int, Features]]:
     """A fresh stage counts occupants from the start, and a changed count would have a person's normal relearned."""
     offsets: dict[str, int] = {}
-    for number, features in _features(recording, settings, max(0, done.pictures - WARM_UP_FRAMES)):
+    for number, features in _features(recording, settings, done):
         if number < done.pictures:
             offsets |= {seat.seat: done.occupants.get(seat.seat, 0) - seat.occupant for seat in features.seats}
             continue
@@ -59,16 +60,15 @@ def _resumed(recording: Recording, settings: Settings, done: Progress) -> Iterat
         yield number, features
 
 
-def _features(recording: Recording, settings: Settings, first: int) -> Iterator[tuple[int, Features]]:
-    images = _ahead(_images(recording, first))
-    stage = FeatureStage(settings)
+def _features(recording: Recording, settings: Settings, done: Progress) -> Iterator[tuple[int, Features]]:
+    first, stage = max(0, done.pictures - WARM_UP_FRAMES), FeatureStage(settings)
     bad, cause, number = 0, "", first
-    for number, (time_s, image) in enumerate(images, first):
+    for number, (time_s, image) in enumerate(_ahead(_images(recording, first)), first):
         if isinstance(image, str):
             bad, cause = bad + 1, cause or image
         if features := stage.reject(image, time_s) if isinstance(image, str) else stage.process(image, time_s):
             yield number, features
-    if bad > number:
+    if bad > number - first and not done.usable:
         raise ObrError(f"{recording.path}: no image of {recording.topic_name} can be decoded: {cause}.")
     if bad:
         log.warning("%s: %d images cannot be decoded; of the first, %s", recording.path, bad, cause)

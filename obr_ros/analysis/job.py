@@ -73,4 +73,5 @@ def _warn_of_idle_settings(recording: Recording, settings: Settings) -> None:
     changed = dict(flatten(settings).items() - flatten(recording.settings).items())
     idle = sorted(name for name in changed if name.partition(".")[0] in FEATURE_SECTIONS)
     if recording.holds_features and idle:
-        log.warning("%s holds finished features, which %s cannot change", recording.path, ", ".join(idle))
+        cure = "If it holds images too, choose them with --topic."
+        log.warning("%s holds finished features, which %s cannot change. %s", recording.path, ", ".join(idle), cure)

@@ -34,4 +34,5 @@ class VideoWriter:
 
     def close(self) -> None:
         with self._container:
-            self._container.mux(self._stream.encode())
+            if self._start_s is not None:
+                self._container.mux(self._stream.encode())

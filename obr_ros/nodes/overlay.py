@@ -31,7 +31,7 @@ class OverlayNode(ObrNode):
         self._state = CabinState(Status.UNKNOWN, "waiting for the monitor", (), ())
         self._meter, self._heard_s = Meter(), 0.0
         self._publisher = self.create_publisher(ImageMessage, OVERLAY, 1)  # reliable, which every viewer hears
-        ImageInput(self, self._images.append)
+        ImageInput(self, lambda image: self._images.append(image))  # rclpy cannot inspect a built-in
         self.create_subscription(msg.Features, messages.FEATURES, self._on_features, DATA_QOS)
         self.create_subscription(msg.CabinState, messages.STATE, self._on_state, 10)
 

@@ -6,9 +6,13 @@ import signal
 from importlib.util import find_spec
 
 import pytest
+from helpers.videos import rows
 from obr_ros.msg import CabinState
+from rosgraph_msgs.msg import Clock
 
 from obr_ros import ObrError
+from obr_ros.cli import main
+from obr_ros.io.messages import seconds
 from obr_ros.nodes.plan import launch_plan
 
 needs_launch = pytest.mark.skipif(not find_spec("launch_ros"), reason="launch_ros is not installed")
@@ -18,6 +22,8 @@ def test_the_plan_follows_the_arguments():
     names, parameters = launch_plan({"source": "topic:/cam", "yawning.hold_s": "2", "params_file": "", "robot": "x"})
     assert names == ["features", "classifier", "alerts"]
     assert parameters == {"source": "topic:/cam", "yawning.hold_s": 2.0, "use_sim_time": False}
+    names, parameters = launch_plan({"source": "topic:/cam", "record": "/bags", "overlay": "true"})
+    assert (names[3:], parameters["record.folder"]) == (["overlay", "recorder"], "/bags")
     with pytest.raises(ObrError, match="no file"):
         launch_plan({"source": "missing.mp4"})
 
@@ -41,3 +47,26 @@ def test_a_wrong_setting_starts_nothing(ros):
     assert ros.finish(launch) != 0
     assert "from 0 to 60 s" in launch.log()
     assert "process started" not in launch.log()
+
+
+@needs_launch
+@pytest.mark.parametrize("use_sim_time", ["true", "false"])
+def test_a_launched_recording_replays_to_the_same_alerts(ros, nap_video, tmp_path, use_sim_time):
+    arguments = f"source:={nap_video}", f"record:={tmp_path / 'bags'}", "eyes_closed.hold_s:=1.5"
+    launch = ros.start("ros2", "launch", "obr_ros", "monitor.launch.py", *arguments, "not_monitored.startup_s:=30")
+    (live,) = ros.wait(lambda: ros.raised("eyes_closed"))
+    os.killpg(launch.pid, signal.SIGINT)
+    assert ros.finish(launch, 3) == 0
+    assert main(["analyze", str(tmp_path / "bags"), "--out", str(tmp_path / "out")]) == 0
+    (row,) = rows(next((tmp_path / "out").glob("*/alerts.csv")))
+    assert float(row["raised_s"]) == pytest.approx(ros.video_time_s(live.raised_at), abs=1e-3)
+
+    ros.alerts.clear()
+    clock = ros.hear(Clock, "/clock")
+    arguments = f"bag:={tmp_path / 'bags'}", "rate:=4", f"use_sim_time:={use_sim_time}"
+    assert ros.finish(ros.start("ros2", "launch", "obr_ros", "replay.launch.py", *arguments)) == 0
+    again, _ = ros.alerts
+    assert (again.onset, again.raised_at, again.confidence) == (live.onset, live.raised_at, live.confidence)
+    assert (
+        bool(clock) == (seconds(ros.states[-1].header.stamp) < seconds(live.raised_at) + 2) == (use_sim_time == "true")
+    )

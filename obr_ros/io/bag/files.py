@@ -28,7 +28,7 @@ def bag_files(path: Path) -> list[Path]:
     names -= {f"{name}.zstd" for name in names}
     found = [match for name in names if (match := BAG_FILE.fullmatch(name)) and match["kind"].lower() != "bag"]
     found.sort(key=lambda match: (_split(match["stem"]), match.string))
-    if METADATA not in names and not _named_as_one(path.resolve().name, [match["stem"] for match in found]):
+    if not (_named_as_one(path.resolve().name, [match["stem"] for match in found]) or read_metadata(path)):
         return []
     return [path / match.string for match in found]
 
