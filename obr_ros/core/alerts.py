@@ -16,7 +16,7 @@ class AlertStage:
     def _start(self) -> None:
         self._timeline = Timeline()
         self._health = Health(self._settings.not_monitored, self._source)
-        self._seats = {DRIVER: SeatMonitor(DRIVER, self._settings)}
+        self._seats = {name: SeatMonitor(name, self._settings) for name in self._settings.seats.names}
 
     def process(self, scores: Scores) -> list[Alert] | None:
         """The messages that this frame causes, or None if it is late."""
@@ -34,7 +34,7 @@ class AlertStage:
             alerts.append(alert)
         if not scores.fault:
             for name, seat in self._seats.items():
-                alerts += seat.update(tick, seen.get(name))
+                alerts += seat.update(tick, seen.get(name), scores.speed_mps)
         return alerts
 
     def silence(self, silent_s: float, now_s: float) -> list[Alert]:

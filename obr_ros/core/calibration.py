@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from obr_ros.core import layout
 from obr_ros.core.timeline import Every
@@ -19,14 +18,17 @@ CONE_DEG = 15.0
 # down at phones and talk to passengers, but nobody stares above the road: that means we learned it too low.
 DOWN_SHARE, SIDE_SHARE, UP_SHARE = 0.04, 0.15, 1.0
 
-YAW, PITCH = layout.NAMES.index("head_yaw_deg"), layout.NAMES.index("head_pitch_deg")
+# The head's direction by the mesh, and by the pose. They differ, so each is only ever compared with itself.
+MESH, POSE = (slice(i, i + 2) for i in map(layout.NAMES.index, ("head_yaw_deg", "pose_yaw_deg")))
 
 
 class Calibration:
-    def __init__(self) -> None:
-        self.normal: layout.Values = layout.unpack(layout.pack({}))
+    def __init__(self, saved: layout.Values | None = None) -> None:
+        self._normal = layout.pack(saved or {})
+        self.normal: layout.Values = layout.unpack(self._normal)
         self._samples = np.empty((MEMORY, len(layout.NAMES)), np.float32)
-        self._count = 0
+        self._count = LEARNED if saved else 0
+        self._samples[: self._count] = self._normal
         self._credit = 0.0
         self._sampling = Every(1 / SAMPLE_HZ)
 
@@ -34,11 +36,11 @@ class Calibration:
     def progress(self) -> float:
         return min(1.0, self._count / LEARNED)
 
-    def learn(self, time_s: float, values: Floats) -> None:
+    def learn(self, time_s: float, values: Floats, hands_busy: bool) -> None:
         """Offer a frame in which the person is awake."""
-        if math.isnan(values[YAW]) or not self._sampling.due(time_s):
+        if not self._sampling.due(time_s):
             return
-        self._credit += self._share(values)
+        self._credit += min(self._share(values), SIDE_SHARE if hands_busy and self._count >= SETTLED else 1.0)
         if self._credit < 1:
             return
         self._credit -= 1
@@ -48,8 +50,8 @@ class Calibration:
             self._fit(values)
 
     def _share(self, values: Floats) -> float:
-        yaw, pitch = values[YAW] - self.normal["head_yaw_deg"], values[PITCH] - self.normal["head_pitch_deg"]
-        if self._count < SETTLED or math.hypot(yaw, pitch) < CONE_DEG:
+        yaw, pitch = _turns_deg(values[None], self._normal)[0].tolist()
+        if self._count < SETTLED or not math.hypot(yaw, pitch) >= CONE_DEG:
             return 1.0
         if abs(pitch) < 2 / 3 * CONE_DEG:
             return SIDE_SHARE
@@ -57,18 +59,21 @@ class Calibration:
 
     def _fit(self, newest: Floats) -> None:
         samples = self._samples[: self._count]
-
-        def facing(yaw: float, pitch: float) -> NDArray[np.bool_]:
-            return np.hypot(samples[:, YAW] - yaw, samples[:, PITCH] - pitch) < CONE_DEG
-
-        usual = facing(self.normal["head_yaw_deg"], self.normal["head_pitch_deg"])
-        rival = facing(newest[YAW], newest[PITCH])
+        usual, rival = (~(np.hypot(*_turns_deg(samples, way).T) >= CONE_DEG) for way in (self._normal, newest))
         if (rival & ~usual).sum() > min((usual & ~rival).sum(), ENTRENCHED):
             usual = rival
-        self.normal = layout.unpack(_median(samples[usual]))
+        self._normal = _median(samples[usual])
+        self.normal = layout.unpack(self._normal)
+
+
+def _turns_deg(rows: Floats, way: Floats) -> Floats:
+    """Each row's yaw and pitch from that way of facing. NaN, if they cannot be compared, counts as no turn."""
+    by_mesh = rows[:, MESH] - way[MESH]
+    return np.where(np.isnan(by_mesh), rows[:, POSE] - way[POSE], by_mesh)
 
 
 def _median(rows: Floats) -> Floats:
-    """Of each column's known values. np.nanmedian takes ten times as long, and warns."""
+    """Of each column's known values, unless they are rare. np.nanmedian takes ten times as long, and warns."""
     ordered = np.sort(rows, axis=0)  # NaN sorts last
-    return ordered[(len(rows) - np.isnan(rows).sum(axis=0)) // 2, np.arange(rows.shape[1])]
+    known = len(rows) - np.isnan(rows).sum(axis=0)
+    return np.where(4 * known >= len(rows), ordered[known // 2, np.arange(rows.shape[1])], np.float32("nan"))

@@ -30,6 +30,10 @@ class Watch:
         outscored = self._strict and any(score > evidence for name, score in seat.scores.items() if name not in group)
         return self.gate.update(tick, evidence, behavior, outscored=outscored, at_once=self._adds_up(tick, evidence))
 
+    def mute(self, tick: Tick) -> Alert | None:
+        self.measured = False
+        return self.gate.end(tick.time_s, "muted")
+
     def _evidence(self, seat: SeatScores) -> tuple[float, str]:
         known = {name: seat.scores[name] for name in self.gate.rule.behaviors if seat.scores.get(name, -1) >= 0}
         self.measured = bool(known)
@@ -51,6 +55,10 @@ class GlanceWatch(Watch):
         self._rule = rule
         self._glances = Window(rule.window_s)
         self._on_road_s = 0.0
+
+    def mute(self, tick: Tick) -> Alert | None:
+        self._glances.clear()
+        return super().mute(tick)
 
     def _adds_up(self, tick: Tick, evidence: float) -> bool:
         rule = self._rule
@@ -79,6 +87,7 @@ class DrowsinessWatch:
     def __init__(self, seat: str, settings: Drowsiness) -> None:
         self.gate = Gate(seat, "drowsiness", Rule(hold_s=0.0, release_s=settings.release_s))
         self._settings = settings
+        self.enabled = settings.enabled and seat in settings.seats
         self._watched_s = 0.0
         self._seen, self._shut = Window(settings.perclos_window_s), Window(settings.perclos_window_s)
         self._limits = {"yawning": settings.yawns, "eyes_closed": settings.microsleeps}
@@ -99,7 +108,7 @@ class DrowsinessWatch:
         raised = [alert.kind for alert in alerts if alert.phase == Phase.RAISED]
         for kind, count in self._counts.items():
             count.add(tick.time_s, raised.count(kind))
-        if not self._settings.enabled or not reached(self._watched_s, self._settings.perclos_window_s):
+        if not self.enabled or not reached(self._watched_s, self._settings.perclos_window_s):
             return None
 
         signs = {kind for kind, count in self._counts.items() if count.total >= self._limits[kind]}

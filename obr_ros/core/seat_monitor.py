@@ -1,26 +1,42 @@
 """All the alert rules of one seat, and its state."""
 
-from obr_ros.core.behaviors import likeliest
+from dataclasses import replace
+
+from obr_ros.core.behaviors import LOOKS, likeliest
 from obr_ros.core.rules import DrowsinessWatch, watch_for
 from obr_ros.core.settings import Settings
-from obr_ros.core.timeline import Tick
-from obr_ros.core.types import Alert, SeatScores, SeatState
+from obr_ros.core.timeline import Tick, reached
+from obr_ros.core.types import DRIVER, Alert, SeatScores, SeatState
+
+LEFT_S = 10.0  # a passenger who is unseen for this long has got out; a driver may have slumped
 
 
 class SeatMonitor:
     def __init__(self, seat: str, settings: Settings) -> None:
         self._seat, self._settings = seat, settings
-        rules = {kind: rule for kind, rule in settings.rules.items() if rule.enabled}
+        rules = {kind: rule for kind, rule in settings.rules.items() if rule.enabled and seat in rule.seats}
         self._watches = [watch_for(seat, kind, rule, settings.strict_gate) for kind, rule in rules.items()]
         self._drowsiness = DrowsinessWatch(seat, settings.drowsiness)
         self.gates = [*(watch.gate for watch in self._watches), self._drowsiness.gate]
         self._latest: SeatScores | None = None
+        self._empty_s = 0.0
 
-    def update(self, tick: Tick, scores: SeatScores | None) -> list[Alert]:
+    def update(self, tick: Tick, scores: SeatScores | None, speed_mps: float) -> list[Alert]:
         """Take a good frame. `scores` is None if nobody is seen in the seat."""
         self._latest = scores
-        scores = scores or SeatScores(self._seat, {})
-        alerts = [alert for watch in self._watches if (alert := watch.update(tick, scores))]
+        self._empty_s = 0.0 if scores else self._empty_s + tick.dt_s
+        if self._seat != DRIVER and reached(self._empty_s, LEFT_S):
+            return [alert for gate in self.gates if (alert := gate.end(tick.time_s, "seat_empty"))]
+        scores, speed_kmh = scores or SeatScores(self._seat, {}), 3.6 * speed_mps
+        if speed_kmh < self._settings.eyes_off_road.min_speed_kmh and scores.face_visible:
+            # Whoever may look away is not unresponsive for doing so.
+            scores = replace(scores, scores={**scores.scores, **dict.fromkeys(LOOKS, 0.0)})
+        # An unknown speed is NaN, which is below no limit.
+        alerts = [
+            alert
+            for watch in self._watches
+            if (alert := watch.mute(tick) if speed_kmh < watch.gate.rule.min_speed_kmh else watch.update(tick, scores))
+        ]
         if drowsy := self._drowsiness.update(tick, scores, alerts):
             alerts.append(drowsy)
         return alerts
@@ -29,7 +45,7 @@ class SeatMonitor:
         if not (seat := self._latest):
             return SeatState(self._seat)
         kinds = [watch.gate.kind for watch in self._watches if watch.measured]
-        if self._settings.drowsiness.enabled and seat.face_visible:
+        if self._drowsiness.enabled and seat.face_visible:
             kinds.append("drowsiness")
         behavior, confidence = likeliest(seat.scores)
         return SeatState(

@@ -1,14 +1,18 @@
 """Every setting, declared once. ROS parameters, --params, --set and docs/parameters.md all come from here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from obr_ros.core.behaviors import BEHAVIORS, LOOKS
+from obr_ros.core.behaviors import BEHAVIORS, LOOKS, PHONE, SMOKING
 from obr_ros.core.declare import Value, flatten, override, setting
-from obr_ros.core.errors import ObrError
+from obr_ros.core.errors import ObrError, suggestion
+from obr_ros.core.saved_calibration import parse_normals
+from obr_ros.core.types import DRIVER, PASSENGER
 
 SEVERITIES = ("notice", "warning", "critical")
-FEATURE_SECTIONS = ("models_folder",)  # all that the features stage reads
+FEATURE_SECTIONS = ("models_folder", "picture", "seats", "body_hz", "speed")  # all that the features stage reads
+QUARTERS = (0, 90, 180, 270)
+MOST_SEATS = 9
 SHARE = (0.0, 1.0)
 
 
@@ -17,6 +21,51 @@ class Camera:
     width: int = setting(640, "Picture width to ask of a camera device.", "px", (160, 4096))
     height: int = setting(480, "Picture height to ask of a camera device.", "px", (120, 4096))
     fps: float = setting(30.0, "Frame rate to ask of a camera device, and the demo's.", "Hz", (5, 120))
+
+
+@dataclass(frozen=True)
+class Picture:
+    rotation_deg: int = setting(0, "Turn the picture this far clockwise to set it upright.", "deg", choices=QUARTERS)
+    mirrored: bool = setting(False, "Whether the picture, once upright, is a mirror image.")
+
+
+@dataclass(frozen=True)
+class Seats:
+    wheel_side: str = setting("left", "Which side of the vehicle the wheel is on.", choices=("left", "right"))
+    regions: tuple[str, ...] = setting(
+        (), "Where each seat's head is, as 'NAME LEFT TOP RIGHT BOTTOM' in fractions of the upright picture."
+    )
+
+    def boxes(self) -> dict[str, tuple[float, ...]]:
+        boxes = {}
+        for region in self.regions:
+            name, *numbers = region.split()
+            try:
+                left, top, right, bottom = boxes[name] = tuple(map(float, numbers))
+            except ValueError:
+                left = top = right = bottom = 0
+            if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
+                raise ObrError(f"seats.regions: '{region}' must be like 'driver 0.5 0 1 1': left, top, right, bottom.")
+        if boxes and not (DRIVER in boxes and len(self.regions) == len(boxes) <= MOST_SEATS):
+            raise ObrError(f"seats.regions must name a driver, and up to {MOST_SEATS} seats in all, each once.")
+        return boxes
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The driver first."""
+        return tuple(dict.fromkeys([DRIVER, *(self.boxes() or [PASSENGER])]))
+
+
+@dataclass(frozen=True)
+class Speed:
+    topic: str = setting("", "TwistStamped, Odometry, Float32 (m/s) or Autoware's VelocityReport; empty is none.")
+    timeout_s: float = setting(1.0, "An older speed is unknown, and mutes nothing.", "s", (0.1, 10))
+
+
+@dataclass(frozen=True)
+class Saved:
+    file: str = setting("", "Start from the calibration in this file, if it exists; obr/save_calibration writes it.")
+    normal: str = setting("", "Filled in from that file at start-up, so that a bag replays without it.")
 
 
 @dataclass(frozen=True)
@@ -38,6 +87,8 @@ class Rule:
 
     enabled: bool = setting(True, "Whether this alert is raised at all.")
     behaviors: tuple[str, ...] = setting((), "The classes whose scores are summed as evidence.", choices=BEHAVIORS)
+    seats: tuple[str, ...] = setting((DRIVER,), "The seats that this alert is raised for.")
+    min_speed_kmh: float = setting(0.0, "Muted while the vehicle is known to be slower.", "km/h", (0, 100))
     severity: str = setting("warning", "Severity when raised.", choices=SEVERITIES)
     threshold: float = setting(0.75, "Evidence at or above this runs the timer.", limits=SHARE)
     hold_s: float = setting(1.0, "Raised once the timer reaches this.", "s", (0, 60))
@@ -63,6 +114,7 @@ class GlanceRule(QuietRule):
 @dataclass(frozen=True)
 class Drowsiness:
     enabled: bool = setting(True, "Whether this alert is raised at all.")
+    seats: tuple[str, ...] = setting((DRIVER,), "The seats that this alert is raised for.")
     perclos: float = setting(0.15, "Raised when the eyes are shut for this share of the time.", limits=(0.01, 1))
     perclos_window_s: float = setting(60.0, "The time that PERCLOS spans, and the least watched first.", "s", (10, 600))
     yawns: int = setting(3, "Raised at this many yawning alerts.", limits=(1, 100))
@@ -78,19 +130,31 @@ class NotMonitored:
     startup_s: float = setting(3.0, "Raised after this long if no frame has ever come.", "s", (0.5, 60))
 
 
+POSTURE = QuietRule(min_speed_kmh=2.0, release_s=0.6)  # arms are read less often and less surely than a face
+
+
 @dataclass(frozen=True)
 class Settings:
     source: str = setting("0", "A camera (0, /dev/video0), a video, a bag, topic:/name, or demo.")
     camera: Camera = Camera()
+    picture: Picture = Picture()
+    seats: Seats = Seats()
+    speed: Speed = Speed()
+    body_hz: float = setting(10.0, "How often the driver's body is tracked; 0 watches faces only.", "Hz", (0, 120))
+    calibration: Saved = Saved()
     models_folder: str = setting("", "Load the landmark models from here, and never download them.")
     record: Record = Record()
     overlay: bool = setting(False, "Publish the annotated picture on obr/overlay.")
     cues: Cues = Cues()
     strict_gate: bool = setting(False, "The edge paper's equation 4: one weak or outscored frame resets a timer.")
     eyes_closed: Rule = Rule(behaviors=("eyes_closed",), escalate_s=3.0)
-    eyes_off_road: GlanceRule = GlanceRule(behaviors=LOOKS, hold_s=3.0, release_s=0.3)
+    eyes_off_road: GlanceRule = GlanceRule(behaviors=LOOKS, min_speed_kmh=2.0, hold_s=3.0, release_s=0.3)
     unresponsive: Rule = Rule(behaviors=("eyes_closed", *LOOKS), severity="critical", hold_s=6.0, release_s=0.3)
     yawning: QuietRule = QuietRule(behaviors=("yawning",), severity="notice", hold_s=1.5, release_s=0.3)
+    phone: QuietRule = replace(POSTURE, behaviors=PHONE, hold_s=2.5)
+    eating_drinking: QuietRule = replace(POSTURE, behaviors=("eating", "drinking"), severity="notice", hold_s=2.5)
+    smoking: QuietRule = replace(POSTURE, behaviors=SMOKING, severity="notice")
+    reaching_behind: QuietRule = replace(POSTURE, behaviors=("reaching_behind",))
     drowsiness: Drowsiness = Drowsiness()
     not_monitored: NotMonitored = NotMonitored()
 
@@ -114,6 +178,14 @@ class Settings:
                 raise ObrError(f"{kind}.escalate_s must be 0, or at least {kind}.hold_s ({rule.hold_s:g} s).")
             if rule.release_threshold > rule.threshold:
                 raise ObrError(f"{kind}.release_threshold must be at most {kind}.threshold ({rule.threshold:g}).")
+        parse_normals(settings.calibration.normal)
+        names = settings.seats.names
+        for kind, seats in [
+            ("drowsiness", settings.drowsiness.seats),
+            *((k, r.seats) for k, r in settings.rules.items()),
+        ]:
+            if unknown := sorted(set(seats) - set(names)):
+                raise ObrError(f"{kind}.seats: there is no seat '{unknown[0]}'. {suggestion(unknown[0], names)}")
         if (glances := settings.eyes_off_road).total_s > glances.window_s:
             raise ObrError(f"eyes_off_road.total_s must be at most eyes_off_road.window_s ({glances.window_s:g} s).")
         return settings

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Image = NDArray[np.uint8]
 
-DRIVER = "driver"
+DRIVER, PASSENGER = "driver", "passenger"
 
 
 class Severity(IntEnum):

@@ -9,6 +9,7 @@ import yaml
 from obr_ros.core.declare import override
 from obr_ros.core.errors import ObrError, suggestion
 from obr_ros.core.settings import Settings
+from obr_ros.io.calibration import read_calibration
 from obr_ros.io.share import share_folder
 
 NODES = ("camera", "features", "classifier", "alerts")
@@ -21,7 +22,11 @@ def load_settings(
     merged: dict[str, object] = {}
     for file in files:
         merged.update(read_params(_find(file)))
-    return (base or Settings()).with_changes({**merged, **(changes or {})})
+    merged.update(changes or {})
+    # Only a file that is named here is read. One that `base` names was read when it was made, perhaps elsewhere.
+    if merged.get("calibration.file") and not merged.get("calibration.normal"):
+        merged["calibration.normal"] = read_calibration(Path(str(merged["calibration.file"])).expanduser())
+    return (base or Settings()).with_changes(merged)
 
 
 def parse_pairs(pairs: Iterable[str]) -> dict[str, str]:

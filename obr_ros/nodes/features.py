@@ -3,12 +3,15 @@
 import time
 from typing import Any
 
-from obr_ros.core.settings import Settings
+from std_srvs.srv import Trigger
+
+from obr_ros.core.settings import FEATURE_SECTIONS, Settings
 from obr_ros.io import messages
 from obr_ros.io.codec import BadImageError, decode
 from obr_ros.msg import Features
 from obr_ros.nodes.base import DATA_QOS, MESSAGES, ObrNode
 from obr_ros.nodes.image_input import ImageInput
+from obr_ros.nodes.speed_input import SpeedInput
 from obr_ros.perception.features import FeatureStage
 
 CHECK_S = 2.0
@@ -17,10 +20,12 @@ MOST_CAUSES = 20
 
 class FeaturesNode(ObrNode):
     def __init__(self, settings: Settings | None = None) -> None:
-        super().__init__("features", ("source", "models_folder"), settings)
+        super().__init__("features", ("source", *FEATURE_SECTIONS), settings)
         self._stage = FeatureStage(self.settings)
         self._publisher = self.create_publisher(Features, messages.FEATURES, DATA_QOS)
         self._input = ImageInput(self, self._on_image)
+        self._speed = SpeedInput(self)
+        self.create_service(Trigger, "obr/reset_calibration", self._reset)
         self._heard = False
         self._logged: set[str] = set()
         self.every(CHECK_S, self._check_input)
@@ -29,6 +34,7 @@ class FeaturesNode(ObrNode):
         self._heard = True
         start_s, now_s = time.perf_counter(), self.now_s()
         time_s = messages.seconds(message.header.stamp) or now_s
+        self._stage.speedometer.set(self._speed.speed_mps, time_s - self._speed.age_s())
         try:
             image = decode(message)
         except BadImageError as error:
@@ -41,6 +47,11 @@ class FeaturesNode(ObrNode):
             self._publisher.publish(MESSAGES.features(features))
         else:
             self._log_once("its stamp is no later than the last frame's")
+
+    def _reset(self, _: Any, response: Any) -> Any:
+        self._stage.reset_calibration()
+        response.success, response.message = True, "Seats and people are being learned afresh."
+        return response
 
     def _log_once(self, cause: str) -> None:
         if cause not in self._logged and len(self._logged) < MOST_CAUSES:

@@ -16,6 +16,18 @@ class Crop:
     size: float
     angle_rad: float = 0.0
 
+    def distance(self, other: "Crop") -> float:
+        """Between the centres, in this crop's sizes."""
+        return math.hypot(self.x - other.x, self.y - other.y) / (self.size + 1e-6)
+
+    def towards(self, other: "Crop", share: float) -> "Crop":
+        turn_rad = math.remainder(other.angle_rad - self.angle_rad, math.tau)
+        x, y, size = (a + share * (b - a) for a, b in ((self.x, other.x), (self.y, other.y), (self.size, other.size)))
+        return Crop(x, y, size, self.angle_rad + share * turn_rad)
+
+    def scaled(self, factor: float) -> "Crop":
+        return Crop(self.x, self.y, self.size * factor, self.angle_rad)
+
     def matrix(self, side: int) -> Floats:
         """The affine map from a `side`-pixel crop into the picture."""
         cos, sin = (self.size / side * f(self.angle_rad) for f in (math.cos, math.sin))

@@ -1,34 +1,59 @@
-"""Finding faces in a whole picture."""
+"""Finding faces and bodies in a whole picture. Both detectors box the head, and add a few points."""
+
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
-from obr_ros.core.types import Image
+from obr_ros.core.types import Floats, Image
+from obr_ros.perception.body import body_crop
 from obr_ros.perception.crop import Crop, direction_rad, fill
+from obr_ros.perception.light import brighten, local_contrast
 from obr_ros.perception.runtime import Network
 
-SIDE, STRIDE = 192, 4
 
+class _Detector:
+    def __init__(self, model: bytes, side: int, anchors_by_stride: dict[int, int]) -> None:
+        self.network, self._side = Network(model), side
+        grids = []
+        for stride, count in anchors_by_stride.items():
+            cells = (np.arange(side // stride, dtype=np.float32) + 0.5) * stride
+            grids.append(np.stack(np.meshgrid(cells, cells), axis=-1).reshape(-1, 2).repeat(count, axis=0))
+        self._anchors = np.vstack(grids)
 
-class FaceDetector:
-    def __init__(self, model: bytes) -> None:
-        self.network = Network(model)
-        cells = (np.arange(SIDE // STRIDE, dtype=np.float32) + 0.5) * STRIDE
-        self._anchors = np.stack(np.meshgrid(cells, cells), axis=-1).reshape(-1, 2)
-
-    def __call__(self, image: Image) -> list[Crop]:
-        """A crop for the mesh around each face, the surest first."""
+    def _find(self, image: Image, enhance: bool) -> Iterator[tuple[Crop, Floats]]:
+        """Each head's box and its first two points, in pixels of the picture, the surest first."""
         height, width = image.shape[:2]
         whole = Crop(width / 2, height / 2, max(width, height))
-        fill(self.network.input(), whole.sample(image, SIDE, cv2.BORDER_CONSTANT), low=-1)
+        pixels = brighten(whole.sample(image, self._side, cv2.BORDER_CONSTANT))
+        fill(self.network.input(), local_contrast(pixels) if enhance else pixels, low=-1)
         self.network.run()
-        logits = self.network.output(1)[:, 0]
+        logits = self.network.output(1)[:, 0].copy()
         found = np.flatnonzero(logits > 0)
-        scale, corner = whole.size / SIDE, whole.matrix(SIDE)[:, 2]
-        crops: list[Crop] = []
-        for anchor in found[np.argsort(-logits[found])]:
-            centre, size, right_eye, left_eye = self.network.output(0)[anchor, :8].reshape(4, 2)
-            x, y = ((centre + self._anchors[anchor]) * scale + corner).tolist()
-            if all(np.hypot(x - other.x, y - other.y) > other.size / 3 for other in crops):
-                crops.append(Crop(x, y, 1.5 * scale * float(size.max()), direction_rad(right_eye, left_eye)))
-        return crops
+        found = found[np.argsort(-logits[found])]
+        rows = self.network.output(0)[found, :8].reshape(-1, 4, 2) * (whole.size / self._side)
+        rows[:, [0, 2, 3]] += (self._anchors[found] * (whole.size / self._side) + whole.matrix(self._side)[:, 2])[
+            :, None
+        ]
+        while len(rows):
+            same = np.hypot(*(rows[:, 0] - rows[0, 0]).T) <= abs(rows[0, 1, 0]) / 2
+            mean, rows = rows[same].mean(axis=0), rows[~same]
+            yield Crop(float(mean[0, 0]), float(mean[0, 1]), float(mean[1].max())), mean[2:]
+
+
+class FaceDetector(_Detector):
+    def __init__(self, model: bytes) -> None:
+        super().__init__(model, 192, {4: 1})
+
+    def __call__(self, image: Image, enhance: bool = False) -> list[Crop]:
+        """A crop for the mesh around each face."""
+        return [Crop(box.x, box.y, 1.5 * box.size, direction_rad(*eyes)) for box, eyes in self._find(image, enhance)]
+
+
+class BodyDetector(_Detector):
+    def __init__(self, model: bytes) -> None:
+        super().__init__(model, 224, {8: 2, 16: 2, 32: 6})
+
+    def __call__(self, image: Image, enhance: bool = False) -> list[tuple[Crop, Crop]]:
+        """Each person's head, and a crop for the pose model around their body."""
+        return [(box, body_crop(*points)) for box, points in self._find(image, enhance)]

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
-from obr_ros.core.types import Floats
+from obr_ros.core import layout
+from obr_ros.core.types import Floats, Image
+from obr_ros.perception.mesh import Mesh
 
 # Degrees of gaze for an iris that moves by the eye's width. Less than an eyeball's geometry would give,
 # because a turn of the head alone shifts the iris against the eye's corners.
@@ -35,6 +37,17 @@ SPANS = {
 CENTRE = 6
 # Closed loops of points for drawing: the right eye, the left eye and the lips.
 OUTLINE = np.array([33, 160, 158, 133, 153, 144, 362, 385, 387, 263, 373, 380, 78, 81, 311, 308, 402, 178])
+
+# Seven points each: nose and cheeks, around the left eye, around the right, in the left eye, in the right.
+PROBES = np.array(
+    [
+        *(4, 5, 1, 205, 425, 206, 426),
+        *(449, 450, 451, 452, 257, 258, 259),
+        *(229, 230, 231, 232, 27, 28, 29),
+        *(473, 473, 473, 474, 475, 476, 477),
+        *(468, 468, 468, 469, 470, 471, 472),
+    ]
+)
 
 Vector = list[float]
 
@@ -90,8 +103,16 @@ def measure_face(points: Floats, picture_height: int) -> dict[str, float]:
     }
 
 
-def outline(points: Floats, picture_height: int) -> Floats:
-    return points[OUTLINE, :2].ravel() / np.float32(picture_height)
+def measure_light(points: Floats, image: Image) -> dict[str, float]:
+    """How bright the eyes are against the skin: sunglasses are far darker, and glare is brighter."""
+    x, y = np.clip(points[PROBES, :2], 0, (image.shape[1] - 1, image.shape[0] - 1)).astype(np.intp).T
+    levels = (image[y, x].sum(axis=1) + 3.0).reshape(5, -1)
+    skin, *parts = np.sort(levels)[:, levels.shape[1] // 2].tolist()
+    return {name: level / skin for name, level in zip(layout.BLOCKS["light"], parts, strict=True)}
+
+
+def outline(mesh: Mesh | None, picture_height: int) -> Floats:
+    return mesh.points[OUTLINE, :2].ravel() / np.float32(picture_height) if mesh else np.empty(0, np.float32)
 
 
 def _head_angles_deg(across: Vector, down: Vector) -> tuple[float, float, float]:

@@ -6,28 +6,33 @@ import time
 import cv2
 import numpy as np
 
-from obr_ros.core import layout
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
+from obr_ros.core.speed import Speedometer
 from obr_ros.core.timeline import Timeline
-from obr_ros.core.types import DRIVER, Features, Image, SeatFeatures
-from obr_ros.perception.face import FaceTracker
-from obr_ros.perception.face_measures import measure_face, outline
+from obr_ros.core.types import Features, Image, SeatFeatures
+from obr_ros.core.upright import upright
+from obr_ros.perception.cabin import Cabin
+from obr_ros.perception.face_measures import outline
 from obr_ros.perception.frame_check import FrameCheck
-from obr_ros.perception.models import load_models
+from obr_ros.perception.landmarkers import Landmarkers
 
 
 class FeatureStage:
     def __init__(self, settings: Settings) -> None:
         cv2.setNumThreads(1)  # on crops this small, OpenCV's pool spends more in waiting than it saves
-        self._tracker = FaceTracker(load_models(settings.models_folder))
+        self._settings = settings
+        self._models = Landmarkers(settings.models_folder)
+        self._cabin = Cabin(self._models, settings)
+        self._shape: tuple[int, ...] = ()
+        self.speedometer = Speedometer(settings.speed.timeout_s)
         self._timeline = Timeline()
         self._check = FrameCheck()
         self._seats: tuple[SeatFeatures, ...] = ()
 
     def process(self, image: Image, time_s: float, capture_ms: float = 0.0) -> Features | None:
         """None for a late frame."""
-        start_s, inference_s = time.perf_counter(), self._inference_s()
+        start_s, inference_s = time.perf_counter(), self._models.busy_s
         image = _as_bgr(image)
         if not self._advance(time_s):
             return None
@@ -35,8 +40,13 @@ class FeatureStage:
             return Features(time_s, fault=fault)
         if not self._check.repeated:
             self._seats = self._measure(image, time_s)
-        total_s, inference_s = time.perf_counter() - start_s, self._inference_s() - inference_s
-        return Features(time_s, self._seats, stage_ms=(capture_ms, 1e3 * (total_s - inference_s), 1e3 * inference_s))
+        total_s, inference_s = time.perf_counter() - start_s, self._models.busy_s - inference_s
+        stage_ms = capture_ms, 1e3 * (total_s - inference_s), 1e3 * inference_s
+        return Features(time_s, self._seats, "", self.speedometer.speed_mps(time_s), stage_ms)
+
+    def reset_calibration(self) -> None:
+        """Find the seats again, and treat whoever is in them as new. The features say so, so a bag replays it."""
+        self._cabin = Cabin(self._models, self._settings, 1 + max(seat.occupant for seat in self._cabin.seats))
 
     def reject(self, fault: str, time_s: float) -> Features | None:
         """Stands in for a frame that could not be decoded."""
@@ -47,18 +57,21 @@ class FeatureStage:
             raise ObrError(f"A frame's time must be a number of seconds, not {time_s}.")
         tick = self._timeline.advance(time_s)
         if tick and tick.restarted:
-            self._tracker.reset()
+            self._cabin = Cabin(self._models, self._settings)
             self._check = FrameCheck()
         return bool(tick)
 
     def _measure(self, image: Image, time_s: float) -> tuple[SeatFeatures, ...]:
-        if not (mesh := self._tracker.track(image, time_s)):
-            return ()
-        height = len(image)
-        return (SeatFeatures(DRIVER, 0, layout.pack(measure_face(mesh.points, height)), outline(mesh.points, height)),)
-
-    def _inference_s(self) -> float:
-        return sum(network.busy_s for network in self._tracker.networks)
+        image = upright(image, self._settings.picture)
+        if self._shape and image.shape != self._shape:
+            self._cabin.rescale(image.shape[1] / self._shape[1], image.shape[0] / self._shape[0])
+        self._shape = image.shape
+        self._cabin.track(image, time_s)
+        return tuple(
+            SeatFeatures(seat.name, seat.occupant, seat.person.measure(image), outline(seat.person.mesh, len(image)))
+            for seat in self._cabin.seats
+            if seat.person
+        )
 
 
 def _as_bgr(image: Image) -> Image:

@@ -14,6 +14,7 @@ from flatbuffers import flexbuffers
 
 from obr_ros.core.types import Floats, Image
 from obr_ros.perception.crop import Crop, direction_rad, fill, sigmoid
+from obr_ros.perception.light import brighten
 from obr_ros.perception.runtime import Network, cut, parse
 
 SIDE, MAP_STRIDE, PATCH = 192, 4, 16
@@ -69,7 +70,7 @@ class MeshModel:
 
     def __call__(self, image: Image, crop: Crop) -> Mesh | None:
         """The face in that crop, if there is one."""
-        fill(self._trunk.input(), crop.sample(image, SIDE))
+        fill(self._trunk.input(), brighten(crop.sample(image, SIDE)))
         self._trunk.run()
         presence = sigmoid(self._trunk.output(1).item())
         if presence < 0.5:

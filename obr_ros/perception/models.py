@@ -13,9 +13,15 @@ from obr_ros.core.errors import ObrError
 WHEEL = "mediapipe==0.10.21"
 FACE_DETECTOR = "face_detection_full_range_sparse.tflite"
 FACE_MESH = "face_landmark_with_attention.tflite"
+BODY_DETECTOR = "pose_detection.tflite"
+BODY_POSE = "pose_landmark_full.tflite"
+HAND = "hand_landmark_lite.tflite"
 SHA256 = {
     FACE_DETECTOR: "2c3728e6da56f21e21a320433396fb06d40d9088f2247c05e5635a688d45dfe1",
     FACE_MESH: "e06a804e0144f9929eda782122916b35d60c697c3c9344013ca2bbe76a6ce2b4",
+    BODY_DETECTOR: "9ba9dd3d42efaaba86b4ff0122b06f29c4122e756b329d89dca1e297fd8f866c",
+    BODY_POSE: "e9a5c5cb17f736fafd4c2ec1da3b3d331d6edbe8a0d32395855aeb2cdfd64b9f",
+    HAND: "048edd3645c9bf7397d19a9f6e3a42957d6e414c9bea6598030a2e9b624156e6",
 }
 
 
