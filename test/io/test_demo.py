@@ -4,8 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from numpy.typing import NDArray
 
-from obr_ros.io.demo import DEMO, Act, Look, Pose, Story, draw, frames
+from obr_ros.io.demo import DEMO, DEMO_PASSENGER, Act, Look, Pose, Story, demo_frames, draw, frames
+from obr_ros.io.demo.canvas import Image
 
 
 def pose_during(*behaviors: str, time_s: float = 2.0) -> Pose:
@@ -64,3 +66,46 @@ def test_a_bad_act_is_refused() -> None:
         Act("yawn", 0.0, 1.0)
     with pytest.raises(ValueError, match="after it starts"):
         Act("blink", 1.0, 1.0)
+
+
+@pytest.mark.parametrize(
+    "behavior", ["phone_talk_left", "phone_talk_right", "drinking", "chin_rest", "hand_on_hair", "lean_in"]
+)
+def test_a_move_shows_and_then_ends(behavior: str) -> None:
+    assert not np.array_equal(draw(pose_during(behavior)), draw(Pose()))
+    assert pose_during(behavior, time_s=4.5) == Pose()
+
+
+@pytest.mark.parametrize("look", [Look(), Look(camera_yaw_deg=28.0)])
+def test_the_picture_does_not_jump_as_a_move_starts(look: Look) -> None:
+    resting, moving = (draw(pose, look, Pose()).astype(int) for pose in (Pose(), Pose(phone_left=1e-9)))
+    assert (abs(resting - moving) > 30).mean() < 1e-4
+
+
+def changed_columns(image: Image, other: Image) -> NDArray[np.intp]:
+    return np.flatnonzero((image != other).any(axis=(0, 2)))
+
+
+def test_the_passenger_sits_to_the_pictures_left() -> None:
+    both, gone = draw(Pose(), passenger=Pose()), Pose(present=False)
+    assert changed_columns(both, draw(Pose(), passenger=gone)).mean() < 220
+    assert changed_columns(both, draw(gone, passenger=Pose())).mean() > 420
+
+
+def test_the_passenger_has_a_look_of_their_own() -> None:
+    def width_px(look: Look) -> int:
+        return len(changed_columns(*(draw(Pose(), Look(), Pose(present=here), look) for here in (True, False))))
+
+    assert width_px(Look(scale=0.7)) == pytest.approx(0.7 * width_px(Look()), rel=0.05)
+
+
+def test_a_slumped_passenger_leaves_the_picture() -> None:
+    slumped, gone = pose_during("slump", time_s=2.6), pose_during("absent")
+    assert np.array_equal(draw(Pose(), passenger=slumped), draw(Pose(), passenger=gone))
+
+
+def test_the_demo_films_both_people() -> None:
+    filmed = list(demo_frames(fps=0.5))
+    assert len(filmed) == DEMO.duration_s / 2
+    assert np.array_equal(filmed[7][1], list(frames(DEMO, fps=0.5, passenger=DEMO_PASSENGER))[7][1])
+    assert DEMO_PASSENGER.pose_at(filmed[7][0]).eyes_open == 0

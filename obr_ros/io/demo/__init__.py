@@ -1,7 +1,7 @@
-"""A drawn driver: the demo's camera, and exact truth for tests."""
+"""A drawn driver and passenger: the demo's camera, and exact truth for tests."""
 
 from .figure import Look, Pose
-from .scene import draw, frames
-from .story import DEMO, Act, Story
+from .scene import demo_frames, draw, frames
+from .story import DEMO, DEMO_PASSENGER, Act, Story
 
-__all__ = ["DEMO", "Act", "Look", "Pose", "Story", "draw", "frames"]
+__all__ = ["DEMO", "DEMO_PASSENGER", "Act", "Look", "Pose", "Story", "demo_frames", "draw", "frames"]

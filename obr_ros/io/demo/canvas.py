@@ -4,6 +4,7 @@ Points are in centimetres from the centre of the upright head. Seen from straigh
 away. The projection is orthographic, which is close to a camera at arm's length or more.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,8 +19,9 @@ Points = NDArray[np.floating[Any]]
 Color = tuple[float, ...]
 
 WIDTH_PX, HEIGHT_PX = 640, 480
-_PX_PER_CM = 9.0
-_HEAD_AT = (0.5, 0.4)
+_PX_PER_CM = 6.5
+_HEAD_AT = (0.5, 0.25)
+_EDGE_CM = 0.22
 _SUBPIXEL_BITS = 4  # An eyelid moves by less than a pixel a frame.
 
 _ANGLES = np.linspace(0, 2 * np.pi, 40, endpoint=False)
@@ -54,6 +56,11 @@ def mirrored(half: ArrayLike) -> Points:
     return np.vstack([right, left])
 
 
+def slab(outline: Points, *depths_cm: float) -> Points:
+    """A flat outline at one depth, or the body that it sweeps between two."""
+    return np.vstack([np.column_stack([outline, np.full(len(outline), z)]) for z in depths_cm])
+
+
 def mix(color: Color, other: Color, share: float) -> Color:
     return tuple(a + (b - a) * share for a, b in zip(color, other, strict=True))
 
@@ -76,7 +83,23 @@ class Canvas:
         return replace(self, origin_px=self._project(offset_cm))
 
     def turned(self, yaw_deg: float, pitch_deg: float) -> "Canvas":
-        return replace(self, axes=self.axes @ rotation(yaw_deg, pitch_deg))
+        return self.along(rotation(yaw_deg, pitch_deg))
+
+    def rolled(self, clockwise_deg: float) -> "Canvas":
+        cos, sin = np.cos(np.radians(clockwise_deg)), np.sin(np.radians(clockwise_deg))
+        return self.along(np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]))
+
+    def along(self, axes: Points) -> "Canvas":
+        """With the columns as its new axes."""
+        return replace(self, axes=self.axes @ axes)
+
+    def scaled(self, factor: float) -> "Canvas":
+        return replace(self, px_per_cm=self.px_per_cm * factor)
+
+    def locate(self, other: "Canvas", point_cm: Points) -> Points:
+        """The point here that covers the other canvas's."""
+        seen_cm = np.append((other._project(point_cm) - self.origin_px) / self.px_per_cm, other.axes[2] @ point_cm)
+        return np.asarray(seen_cm @ self.axes)
 
     def fill(self, outline: ArrayLike, color: Color) -> None:
         cv2.fillPoly(self.image, [self._fixed_point(outline)], color, cv2.LINE_AA, _SUBPIXEL_BITS)
@@ -88,6 +111,15 @@ class Canvas:
     def line(self, path: ArrayLike, color: Color, width_cm: float) -> None:
         width_px = max(1, round(width_cm * self.px_per_cm))
         cv2.polylines(self.image, [self._fixed_point(path)], False, color, width_px, cv2.LINE_AA, _SUBPIXEL_BITS)
+
+    def limb(self, joints: ArrayLike, radii_cm: Sequence[float], color: Color, edge: Color) -> None:
+        """Paints tapering bones between round joints, with an edge that sets them off from skin behind."""
+        centres_px = self._project(joints)[:, None]
+        for inset_cm, paint in ((0.0, edge), (_EDGE_CM, color)):
+            radii_px = np.subtract(radii_cm, inset_cm)[:, None, None] * self.px_per_cm
+            rings = np.asarray((centres_px + radii_px * CIRCLE[::2]) * 2**_SUBPIXEL_BITS, np.int32)
+            for bone in np.hstack([rings[:-1], rings[1:]]):
+                cv2.fillConvexPoly(self.image, cv2.convexHull(bone), paint, cv2.LINE_AA, _SUBPIXEL_BITS)
 
     def _project(self, points: ArrayLike) -> Points:
         return np.asarray(np.asarray(points) @ self.axes[:2].T * self.px_per_cm + self.origin_px)

@@ -14,6 +14,7 @@ class Look:
     camera_yaw_deg: float = 0.0  # positive: the camera is to the person's left
     camera_pitch_deg: float = 0.0  # positive: the camera is above the person
     sunglasses: bool = False
+    shirt_bgr: tuple[int, int, int] = (140, 98, 52)
 
 
 @dataclass(frozen=True)
@@ -28,3 +29,16 @@ class Pose:
     mouth_open: float = 0.0  # 0 to 1, a full yawn
     sunk: float = 0.0  # 0 upright to 1 out of view
     present: bool = True
+    lean_cm: float = 0.0  # of the head, towards the other seat
+    # How far a hand has moved from its rest, 0 to 1. The left props up the chin; the right drinks and goes to the hair.
+    phone_left: float = 0.0
+    phone_right: float = 0.0
+    drinking: float = 0.0
+    chin_rest: float = 0.0
+    hand_on_hair: float = 0.0
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether the person sits upright, and moves nothing but the head."""
+        hands = self.phone_left, self.phone_right, self.drinking, self.chin_rest, self.hand_on_hair
+        return self.present and not (self.sunk or self.lean_cm or any(hands))

@@ -1,69 +1,92 @@
-"""The cabin, the seat and the body under the head, and the camera that films them."""
+"""The cabin with its people, and the camera that films them."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from .canvas import CIRCLE, HEIGHT_PX, SPHERE, WIDTH_PX, Canvas, Image, Points, mirrored, mix, rounded
+from .body import draw_seated
+from .canvas import HEIGHT_PX, WIDTH_PX, Canvas, Image, mirrored, rounded, slab
 from .figure import Look, Pose
-from .head import SHADOW, draw_head
-from .story import DEMO, Story
+from .head import draw_head
+from .story import DEMO, DEMO_PASSENGER, Story
 
-_SINK_CM = 75.0
+_SEATS_APART_CM = 56.0
+_TWO_SEAT_ZOOM = 0.8
 _NOISE_LEVELS = 5
 _NOISE_PLANES = 7
+_PASSENGER_SWAY_LEAD_S = 2.0  # or the two heads would move as one
 
-_SHIRT = (140, 98, 52)
-_BELT = (44, 42, 42)
-
-
-def _slab(outline: Points, *depths_cm: float) -> Points:
-    """A flat outline at one depth, or the body that it sweeps between two."""
-    return np.vstack([np.column_stack([outline, np.full(len(outline), z)]) for z in depths_cm])
-
-
-_TORSO = _slab(rounded(mirrored([(5, 13), (21, 18), (24, 28), (25, 90)])), -2, 8)
-_NECK = np.vstack(
-    [np.column_stack([4.9 * CIRCLE[:, 0], np.full(len(CIRCLE), y), 2 + 4.6 * CIRCLE[:, 1]]) for y in (4, 14)]
-)
-_THROAT = SPHERE * (5.2, 4.2, 4.6) + (0, 14.3, 1.4)
-_COLLAR = SPHERE * (6.6, 4.2, 5.6) + (0, 15.5, 1.4)
-_STRAP = [(12, 14.9, 0), (16.5, 16.4, 0), (-22, 72, -3), (-26, 69, -3)]
 _DEFAULT_LOOK = Look()
+_PASSENGER_LOOK = Look(skin_bgr=(104, 138, 188), shirt_bgr=(72, 84, 164))
+
+
+class _Seat(NamedTuple):
+    canvas: Canvas
+    look: Look
+    driving: bool
+
+
+def _seats(image: Image, look: Look, passenger_look: Look | None) -> list[_Seat]:
+    """The driver's comes last. For two, the camera draws back and aims between them."""
+    camera = Canvas.of(image, look)
+    if not passenger_look:
+        return [_Seat(camera, look, True)]
+    camera = camera.scaled(_TWO_SEAT_ZOOM)
+    beside = camera.moved((-_SEATS_APART_CM / 2, 0, 0)).scaled(passenger_look.scale)
+    beside = replace(beside, origin_px=beside.origin_px + np.multiply(passenger_look.position, (WIDTH_PX, HEIGHT_PX)))
+    return [_Seat(beside, passenger_look, False), _Seat(camera.moved((_SEATS_APART_CM / 2, 0, 0)), look, True)]
 
 
 @lru_cache(maxsize=8)
-def _empty_cabin(look: Look) -> Image:
+def _empty_cabin(look: Look, passenger_look: Look | None) -> Image:
     rows = np.linspace((150, 144, 140), (84, 79, 76), HEIGHT_PX)
     image = np.repeat(rows[:, None], WIDTH_PX, axis=1).astype(np.uint8)
-    canvas = Canvas.of(image, look)
-    window = _slab(rounded(mirrored([(18, -16), (28, -15), (35, 6), (26, 7)])), 30)
-    canvas.fill(window, (226, 210, 190))
-    canvas.line(np.vstack([window, window[:1]]), (70, 66, 64), 1.0)
-    for side in (-1, 1):
-        canvas.line([(side * 3.5, 5, 16), (side * 3.5, 20, 16)], (176, 174, 172), 1.0)
-    for half in ([(11.5, -12), (13, -2), (13, 9)], [(12, 12.5), (26, 14), (29, 34), (29, 100)]):
-        cushion = rounded(mirrored(half))
-        canvas.solid(_slab(cushion, 12, 20), (72, 68, 67))
-        canvas.fill(_slab(cushion * (0.86, 0.9) + (0, 0.1 * cushion[:, 1].mean()), 12), (94, 89, 87))
+    seats = [seat.canvas for seat in _seats(image, look, passenger_look)]
+    middle = seats[-1].moved((-_SEATS_APART_CM / 2, 0, 0))
+    window = slab(rounded(mirrored([(36, -16), (50, -15), (58, 6), (46, 7)])), 30)
+    middle.fill(window, (226, 210, 190))
+    middle.line(np.vstack([window, window[:1]]), (70, 66, 64), 1.0)
+    for seat in seats:
+        for side in (-1, 1):
+            seat.line([(side * 3.5, 5, 16), (side * 3.5, 20, 16)], (176, 174, 172), 1.0)
+        for half in ([(11.5, -12), (13, -2), (13, 9)], [(12, 12.5), (24, 14), (26, 34), (26, 100)]):
+            cushion = rounded(mirrored(half))
+            seat.solid(slab(cushion, 12, 20), (72, 68, 67))
+            seat.fill(slab(cushion * (0.86, 0.9) + (0, 0.1 * cushion[:, 1].mean()), 12), (94, 89, 87))
     return image
 
 
-def draw(pose: Pose, look: Look = _DEFAULT_LOOK) -> Image:
-    """One BGR picture, with no noise."""
-    image = _empty_cabin(look).copy()
-    if pose.present and pose.sunk < 1:
-        canvas = Canvas.of(image, look).moved((0, _SINK_CM * pose.sunk, 0))
-        neck = mix(look.skin_bgr, SHADOW, 0.27)
-        canvas.solid(_TORSO, _SHIRT)
-        canvas.solid(_COLLAR, mix(_SHIRT, (0, 0, 0), 0.25))
-        canvas.solid(np.vstack([_NECK, _THROAT]), neck)
-        canvas.fill(_STRAP, _BELT)
-        draw_head(canvas, pose, look)
+@lru_cache(maxsize=8)
+def _resting_bodies(look: Look, passenger_look: Look | None) -> Image:
+    """Most frames need only the heads painted on this, which halves their cost."""
+    image = _empty_cabin(look, passenger_look).copy()
+    for seat in _seats(image, look, passenger_look):
+        draw_seated(seat.canvas, Pose(), seat.look, seat.driving, headless=True)
+    return image
+
+
+def draw(
+    pose: Pose, look: Look = _DEFAULT_LOOK, passenger: Pose | None = None, passenger_look: Look = _PASSENGER_LOOK
+) -> Image:
+    """One BGR picture, with no noise.
+
+    The camera's angles are those of `look`. The passenger's scale is relative to the driver's, and their position to
+    their own seat.
+    """
+    beside = passenger_look if passenger else None
+    poses = [passenger, pose] if passenger else [pose]
+    at_rest = all(each.at_rest for each in poses)
+    image = (_resting_bodies if at_rest else _empty_cabin)(look, beside).copy()
+    for seat, each in zip(_seats(image, look, beside), poses, strict=True):
+        if at_rest:
+            draw_head(seat.canvas, each, seat.look)
+        else:
+            draw_seated(seat.canvas, each, seat.look, seat.driving)
     return image
 
 
@@ -82,10 +105,22 @@ def _swayed(pose: Pose, time_s: float) -> Pose:
     )
 
 
-def frames(story: Story = DEMO, look: Look = _DEFAULT_LOOK, fps: float = 30.0) -> Iterator[tuple[float, Image]]:
+def frames(
+    story: Story = DEMO,
+    look: Look = _DEFAULT_LOOK,
+    fps: float = 30.0,
+    passenger: Story | None = None,
+    passenger_look: Look = _PASSENGER_LOOK,
+) -> Iterator[tuple[float, Image]]:
     """Films a story as (time_s, picture). Sensor noise keeps even an empty seat from looking like a frozen camera."""
     for index in range(round(story.duration_s * fps)):
         time_s = index / fps
-        image = draw(_swayed(story.pose_at(time_s), time_s), look)
+        beside = _swayed(passenger.pose_at(time_s), time_s + _PASSENGER_SWAY_LEAD_S) if passenger else None
+        image = draw(_swayed(story.pose_at(time_s), time_s), look, beside, passenger_look)
         cv2.add(image, _noise()[index % _NOISE_PLANES], dst=image)
         yield time_s, image
+
+
+def demo_frames(fps: float = 30.0) -> Iterator[tuple[float, Image]]:
+    """The whole demo, with both people."""
+    return frames(DEMO, fps=fps, passenger=DEMO_PASSENGER)

@@ -1,4 +1,4 @@
-"""What the driver does and when, and the pose that follows from it."""
+"""What a person does and when, and the pose that follows from it."""
 
 import math
 from collections.abc import Sequence
@@ -6,6 +6,14 @@ from dataclasses import dataclass, replace
 
 from .figure import Pose
 
+_MOVES = {
+    "phone_talk_left": {"phone_left": 1.0},
+    "phone_talk_right": {"phone_right": 1.0},
+    "drinking": {"drinking": 1.0},
+    "chin_rest": {"chin_rest": 1.0},
+    "hand_on_hair": {"hand_on_hair": 1.0},
+    "lean_in": {"lean_cm": 25.0},
+}
 # Each behaviour pulls these fields of the pose to these values. Where acts overlap, the later row wins.
 _TARGETS: dict[str, dict[str, float]] = {
     "talking": {"mouth_open": 0.25},
@@ -15,13 +23,14 @@ _TARGETS: dict[str, dict[str, float]] = {
     "look_right": {"yaw_deg": -50.0, "gaze_yaw_deg": -12.0},
     "glance_down": {"gaze_pitch_deg": -20.0, "eyes_open": 0.55},
     "look_down": {"pitch_deg": -32.0, "gaze_pitch_deg": -10.0, "eyes_open": 0.7},
+    **_MOVES,
     "blink": {"eyes_open": 0.0},
     "eyes_closed": {"eyes_open": 0.0},
     "slump": {"eyes_open": 0.0, "pitch_deg": -30.0, "sunk": 1.0},
     "absent": {},
 }
-_EASE_S = 0.2
-_BLINK_EASE_S = 0.06
+_USUAL_EASE_S = 0.2
+_EASE_S = {"blink": 0.06, **dict.fromkeys(_MOVES, 0.6)}
 _SINK_S = 1.5
 _SYLLABLES_HZ = 3.5
 
@@ -47,7 +56,7 @@ class Act:
 
     def applied(self, pose: Pose, time_s: float) -> Pose:
         """The pose with this act's effect at that time."""
-        ease_s = _BLINK_EASE_S if self.behavior == "blink" else _EASE_S
+        ease_s = _EASE_S.get(self.behavior, _USUAL_EASE_S)
         elapsed_s = time_s - self.start_s
         weight = _ramp(0.5 + min(elapsed_s, self.end_s - time_s) / ease_s)
         if weight == 0:
@@ -65,7 +74,7 @@ class Act:
 
 @dataclass(frozen=True)
 class Story:
-    """A drive. Outside its acts, which may overlap, the driver watches the road."""
+    """A drive. Outside its acts, which may overlap, the person watches the road."""
 
     duration_s: float
     acts: Sequence[Act] = ()
@@ -78,12 +87,20 @@ class Story:
 
 
 DEMO = Story(
-    30.0,
+    34.0,
     (
-        *(Act("blink", start_s, start_s + 0.15) for start_s in (1.2, 3.9, 7.0, 13.0, 16.5, 20.0, 21.8)),
+        *(Act("blink", start_s, start_s + 0.15) for start_s in (1.2, 3.9, 7.0, 13.0, 16.5, 20.0, 22.8, 25.8)),
         Act("mirror_check", 5.0, 5.8),
         Act("yawning", 8.5, 12.0),
         Act("look_left", 14.7, 19.0),
-        Act("eyes_closed", 22.8, 31.0),  # It outlasts the story, so that the eyes stay shut in the last frame.
+        Act("phone_talk_left", 20.5, 25.0),
+        Act("eyes_closed", 26.8, 35.0),  # It outlasts the story, so that the eyes stay shut in the last frame.
+    ),
+)
+DEMO_PASSENGER = Story(
+    DEMO.duration_s,
+    (
+        *(Act("blink", start_s, start_s + 0.15) for start_s in (2.1, 5.6, 9.4, 19.3, 23.5, 27.7, 31.2)),
+        Act("eyes_closed", 12.5, 17.0),
     ),
 )
