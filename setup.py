@@ -21,7 +21,8 @@ REQUIRES = ["ai-edge-litert>=2.0.2", "av>=14.1", "jinja2", "numpy", "pyyaml", "t
 OPENCV = ["opencv-python-headless>=4.5,<5"]
 ROS_REQUIRES = [
     "ros-jazzy-rclpy[fastrtps]==7.1.6",
-    *(f"ros-jazzy-{name}-msgs" for name in ("diagnostic", "rosgraph", "sensor")),
+    *(f"ros-jazzy-{name}-msgs" for name in ("diagnostic", "geometry", "nav", "rosgraph", "sensor")),
+    "ros-jazzy-std-srvs",
 ]
 ROS_BUILD_REQUIRES = ["cmake<4", "ninja", "numpy", "catkin-pkg", ROS_REQUIRES[0]] + [
     f"ros-jazzy-{name}"

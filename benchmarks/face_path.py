@@ -11,19 +11,22 @@ import cv2
 import numpy as np
 
 from obr_ros.io.video import Video
-from obr_ros.perception.face import FaceTracker
 from obr_ros.perception.face_measures import measure_face
-from obr_ros.perception.models import load_models
+from obr_ros.perception.landmarkers import Landmarkers
+from obr_ros.perception.person import Person
 
 ROUNDS, MOST_FRAMES, TARGET = 3, 600, 0.75
 
 
 def ours(frames: np.ndarray) -> tuple[float, np.ndarray]:
-    tracker = FaceTracker(load_models())
+    models = Landmarkers()
+    person = Person(models, body_hz=0, face=None)
     points = np.full((len(frames), 478, 2), np.nan)
     start_s = time.process_time()
     for i, frame in enumerate(frames):
-        if mesh := tracker.track(frame, i / 30):
+        person.face_crop = person.face_crop or next(iter(models.find_faces(frame)), None)
+        person.track(frame, i / 30)
+        if mesh := person.mesh:
             measure_face(mesh.points, len(frame))
             points[i] = mesh.points[:, :2]
     return 1e3 * (time.process_time() - start_s) / len(frames), points

@@ -4,7 +4,11 @@
   ros__parameters:
     strict_gate: true
     eyes_closed: {hold_s: 1.0, release_s: 0.12, escalate_s: 0.0}
-    eyes_off_road: {hold_s: 1.0, release_s: 0.12, cooldown_s: 0.0, total_s: 0.0}
+    eyes_off_road: {hold_s: 1.0, release_s: 0.12, cooldown_s: 0.0, total_s: 0.0, min_speed_kmh: 0.0}
     yawning: {hold_s: 1.0, release_s: 0.12, cooldown_s: 0.0}
+    phone: {hold_s: 1.0, release_s: 0.12, cooldown_s: 0.0, min_speed_kmh: 0.0}
+    eating_drinking: {hold_s: 1.0, release_s: 0.12, cooldown_s: 0.0, min_speed_kmh: 0.0}
+    smoking: {hold_s: 1.0, release_s: 0.12, cooldown_s: 0.0, min_speed_kmh: 0.0}
+    reaching_behind: {hold_s: 1.0, release_s: 0.12, cooldown_s: 0.0, min_speed_kmh: 0.0}
     unresponsive: {enabled: false}
     drowsiness: {enabled: false}

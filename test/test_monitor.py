@@ -78,10 +78,10 @@ def test_grey_frames_and_a_change_of_resolution():
     assert [alert.kind for alert in alerts] == ["eyes_closed"]
 
 
-def test_the_detector_rests_while_the_face_is_tracked(monkeypatch):
+def test_the_detector_rests_while_every_seat_is_tracked(monkeypatch):
     calls, detect = [], FaceDetector.__call__
     monkeypatch.setattr(FaceDetector, "__call__", lambda *args: calls.append(1) or detect(*args))
-    watch(frames(NAP, fps=10))
+    watch(frames(NAP, fps=10), **{"seats.regions": "driver 0 0 1 1"})
     assert len(calls) == 1
 
 

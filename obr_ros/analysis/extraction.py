@@ -62,10 +62,12 @@ def _resumed(recording: Recording, settings: Settings, done: Progress) -> Iterat
 
 def _features(recording: Recording, settings: Settings, done: Progress) -> Iterator[tuple[int, Features]]:
     first, stage = max(0, done.pictures - WARM_UP_FRAMES), FeatureStage(settings)
+    speed = recording.speed(settings.speed)
     bad, cause, number = 0, "", first
     for number, (time_s, image) in enumerate(_ahead(_images(recording, first)), first):
         if isinstance(image, str):
             bad, cause = bad + 1, cause or image
+        stage.speedometer.set(speed.at(time_s), time_s)
         if features := stage.reject(image, time_s) if isinstance(image, str) else stage.process(image, time_s):
             yield number, features
     if bad > number - first and not done.usable:

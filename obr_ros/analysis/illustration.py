@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from obr_ros.core.meter import Meter
+from obr_ros.core.settings import Settings
 from obr_ros.core.timeline import GAP_S, LOOP_S, TOLERANCE_S
 from obr_ros.core.types import Image, Phase
 from obr_ros.io.codec import BadImageError
@@ -20,9 +21,10 @@ PICTURE_ROWS, PICTURE_QUALITY = 360, 80
 
 
 class Illustrator:
-    def __init__(self, recording: Recording, video: Path | None, pictures: bool) -> None:
+    def __init__(self, recording: Recording, settings: Settings, video: Path | None, pictures: bool) -> None:
         if not recording.holds_pictures:
             log.warning("%s has no camera topic, or several: the overlay is drawn on a plain ground", recording.path)
+        self._settings = settings
         self._finder = _Finder(recording.pictures() if recording.holds_pictures else iter(()))
         self._video = VideoWriter(video) if video else None
         self._wants_pictures, self._meter = pictures, Meter()
@@ -37,7 +39,7 @@ class Illustrator:
         raised = [alert for alert in result.alerts if alert.phase == Phase.RAISED and self._wants_pictures]
         if not (self._video or raised):
             return
-        image = draw_overlay(self._finder.image(), result.features, result.state, self._meter.fps)
+        image = draw_overlay(self._finder.image(), result.features, result.state, self._meter.fps, self._settings)
         if self._video:
             self._video.add(image, time_s)
         for _ in raised:

@@ -54,7 +54,7 @@ def _write(folder: Path, recording: Recording, settings: Settings, options: Opti
         frames = stack.enter_context(closing(features_of(recording, settings, options.cache)))
         if options.video or options.pictures:
             video = folder / VIDEO if options.video else None
-            illustrator = stack.enter_context(closing(Illustrator(recording, video, options.pictures)))
+            illustrator = stack.enter_context(closing(Illustrator(recording, settings, video, options.pictures)))
         for number, features in enumerate(frames):
             result = monitor.decide(features)
             results.add(features, result.scores, result.alerts)

@@ -39,6 +39,11 @@ def make_parser() -> ArgumentParser:
 
     evaluate_arguments(command("evaluate", "score the results of 'obr analyze' against labels", settings))
 
+    add = command("check", "say whether the camera and its mounting are good enough", settings, bags).add_argument
+    add("source", nargs="?", help="as for 'obr run', or a photo")
+    add("--seconds", type=_count, default=5, metavar="N", help="how long to watch (default: 5)")
+    add("--out", type=Path, metavar="FILE", help="where the picture goes (default: a new check.jpg)")
+
     add = command("params", "print every setting, as a parameter file", settings).add_argument
     add("--markdown", action="store_true", help="as a reference table instead")
 

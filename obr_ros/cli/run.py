@@ -1,21 +1,15 @@
 """`obr run`"""
 
-import os
 from argparse import Namespace
-from importlib.util import find_spec
 
+from obr_ros.cli.ros import need_ros
 from obr_ros.core.errors import ObrError
 from obr_ros.io.params import parse_pairs
 from obr_ros.io.source import parse_source
 
 
 def main(args: Namespace) -> None:
-    if not (find_spec("rclpy") and find_spec("obr_ros.msg")):
-        raise ObrError(
-            "'obr run' needs ROS 2, and obr_ros was installed without it: the ROS wheels are for x86-64 Linux and "
-            "Python 3.10 to 3.12. Source ROS 2 and install obr_ros again. 'obr analyze' works as it is."
-        )
-    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")  # the images show a face
+    need_ros("obr run")
 
     from obr_ros.nodes.graph import run_graph
     from obr_ros.nodes.plan import settings_for_source

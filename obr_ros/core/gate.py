@@ -18,6 +18,7 @@ class Gate:
     def __init__(self, seat: str, kind: str, rule: Rule, strict: bool = False) -> None:
         self.seat, self.kind, self.rule, self._strict = seat, kind, rule, strict
         self.active: Alert | None = None
+        self.hold_s = rule.hold_s
         self._cooldown_s = rule.cooldown_s if isinstance(rule, QuietRule) else 0.0
         self._ended_s = -math.inf
         self._reset()
@@ -67,7 +68,7 @@ class Gate:
         self.behavior = behavior
 
     def _raise(self, tick: Tick, at_once: bool) -> Alert | None:
-        held = at_once or reached(self.held_s, self.rule.hold_s)
+        held = at_once or reached(self.held_s, self.hold_s)
         if not held or not reached(tick.time_s - self._ended_s, self._cooldown_s):
             return None
         assert self._onset_s is not None

@@ -17,6 +17,7 @@ SCORED = (
 
 
 CHEST_HEADS = 0.8
+SIDE_ON = 0.6  # of `ahead`
 
 
 class Arm:
@@ -34,11 +35,12 @@ class Arm:
         self._bend_deg = normal[f"{side}_elbow_deg"] - self._elbow_deg
         self._from_mouth = abs(self._hand - self._mouth)
         self._fingers_seen = not math.isnan(self._tips.real)
-        # In a close-up, the pose model makes up arms, and says that it sees them.
+        # From the front, the pose model makes up arms that are out of the picture, and says that it sees them.
         self.chest_in_view = now[f"{side}_shoulder_y"] + CHEST_HEADS * self._unit < 1
         in_view = self.chest_in_view and not math.isnan(self._own("wrist").real)
-        self._seen = self._fingers_seen or (in_view and now[f"{side}_hand_visibility"] > 0.6)
-        self.behind_the_body = self.ahead * self._outward > 0.5
+        self._arm_seen = in_view and now[f"{side}_hand_visibility"] > 0.6
+        self._seen = self._fingers_seen or (self._arm_seen and abs(self.ahead) > SIDE_ON)
+        self.behind_the_body = self.ahead * self._outward > SIDE_ON
 
     def _point(self, name: str, values: Values) -> complex:
         return complex(values[f"{name}_x"], -values[f"{name}_y"]) / self._unit
@@ -54,10 +56,11 @@ class Arm:
         return all_of(
             under(abs(self._tips - self._ear), 0.45 + 0.25 * abs(self._facing), 0.3),
             under((self._tips - self._ear).imag, 0.45, 0.3),
-            under((self._tips - self._mouth).real * self._facing, 0.1, 0.3),
-            # A head that rests on the hand leans on it, or on a fist.
-            over(abs(self._tips - self._own("palm")), 0.6, 0.3),
-            under(tilt_deg * (1 - abs(self.ahead)), 12, 10),
+            # The further ear lines up with the space before the mouth, so only its height tells the two apart.
+            self.ahead * self._outward < 0.2 or over((self._tips - self._mouth).imag, 0.2, 0.3),
+            over((self._tips - self._mouth).real * self._outward, 0.3 - 0.45 * abs(self._facing), 0.3),
+            self._open_hand(),
+            under(tilt_deg * (1 - abs(self.ahead)), 12, 10),  # a head that rests on the hand leans on it
         )
 
     def at_mouth(self) -> float:
@@ -69,6 +72,7 @@ class Arm:
             under(abs(offset), 0.4 + (1.9 if upright else 1.3) * side_on, 0.3),
             over(forward, 0.2 * side_on - 0.15, 0.3),
             over(offset.imag + 0.7 * forward, 0.2 * side_on - 0.05, 0.3),  # or it props up the chin
+            self._open_hand(),
         )
 
     def at_hair(self) -> float:
@@ -81,19 +85,24 @@ class Arm:
 
     def held_up(self) -> float:
         """Drawn in from the wheel, with the forearm raised: how a phone is read."""
+        if abs(self.ahead) > SIDE_ON:
+            share = abs(self._reach) / (abs(self._usual_reach) + 1e-6)
+            in_front = self.behind_the_body or over(self._reach.real * self.ahead, 0.8, 0.6)
+            drawn_in = all_of(in_front, under(share, 0.83 if self.behind_the_body else 0.88, 0.25))
+        else:
+            drawn_in = 1.0  # it moves towards the camera, which only the elbow shows
         return all_of(
-            under(abs(self._reach) / (abs(self._usual_reach) + 1e-6), 0.83 if self.behind_the_body else 0.88, 0.25),
+            drawn_in,
             self._seen or self.behind_the_body,
             over(self._bend_deg, 8 if self.behind_the_body else 22, 20),
             over(self._from_mouth, 1.2, 0.5),
             over(self._forearm_rise, 0.05, 0.3),
-            under(self._forearm_rise, 0.95, 0.1) if not self.behind_the_body else 1,
-            over(self._reach.real * self.ahead, 1.2 * self.ahead**2 - 0.3, 0.6) if not self.behind_the_body else 1,
+            self.behind_the_body or under(self._forearm_rise, 0.95, 0.1),
         )
 
     def reaching_back(self) -> float:
         return all_of(
-            over(abs(self.ahead), 0.6, 0.2),
+            abs(self.ahead) > SIDE_ON,
             not self.behind_the_body,
             under(self._reach.real * self.ahead, 1.3, 0.8),
             under(self._reach.imag, 0.6, 0.5),
@@ -103,7 +112,11 @@ class Arm:
 
     def stretched_out(self) -> float:
         moved = abs(self._reach - self._usual_reach)
-        return all_of(self._seen, over(self._elbow_deg, 145, 25), over(moved, 0.9, 0.6))
+        return all_of(self._arm_seen, over(self._elbow_deg, 145, 25), over(moved, 0.9, 0.6))
+
+    def _open_hand(self) -> float:
+        """A fist holds nothing."""
+        return over(abs(self._tips - self._own("palm")), 0.57, 0.3)
 
     def _below_brow(self) -> float:
         return under((self._hand - self._mouth).imag, 0.8, 0.4)
@@ -115,7 +128,7 @@ def read_posture(now: Values, normal: Values, gaze_deg: tuple[float, float], whe
         return dict.fromkeys(SCORED, math.nan)
     arms = {side: Arm(side, now, normal) for side in SIDES}
     gaze_yaw_deg, gaze_pitch_deg = gaze_deg
-    side_on = over(abs(arms["left"].ahead), 0.6, 0.3)
+    side_on = float(abs(arms["left"].ahead) > SIDE_ON)
 
     # From the front, a hand that holds a phone looks like one on the wheel, so the eyes must be on it as well.
     reading = max(side_on, all_of(over(-gaze_pitch_deg, 12, 8)))

@@ -22,17 +22,17 @@ class Watch:
         self.measured = False
         self._strict = strict
 
-    def update(self, tick: Tick, seat: SeatScores) -> Alert | None:
+    def update(self, tick: Tick, seat: SeatScores, speed_kmh: float) -> Alert | None:
+        """An unknown speed is NaN, which is below no limit."""
+        if speed_kmh < self.gate.rule.min_speed_kmh:
+            self.measured = False
+            return self.gate.end(tick.time_s, "muted")
         evidence, behavior = self._evidence(seat)
         if {behavior, self.gate.behavior} == SIDES and not (self._strict or self.gate.active) and evidence > 0.5:
             self.gate.end(tick.time_s, "")  # from one side to the other, the gaze has crossed the road
         group = self.gate.rule.behaviors
         outscored = self._strict and any(score > evidence for name, score in seat.scores.items() if name not in group)
         return self.gate.update(tick, evidence, behavior, outscored=outscored, at_once=self._adds_up(tick, evidence))
-
-    def mute(self, tick: Tick) -> Alert | None:
-        self.measured = False
-        return self.gate.end(tick.time_s, "muted")
 
     def _evidence(self, seat: SeatScores) -> tuple[float, str]:
         known = {name: seat.scores[name] for name in self.gate.rule.behaviors if seat.scores.get(name, -1) >= 0}
@@ -56,9 +56,9 @@ class GlanceWatch(Watch):
         self._glances = Window(rule.window_s)
         self._on_road_s = 0.0
 
-    def mute(self, tick: Tick) -> Alert | None:
-        self._glances.clear()
-        return super().mute(tick)
+    def update(self, tick: Tick, seat: SeatScores, speed_kmh: float) -> Alert | None:
+        self.gate.hold_s = self._rule.slow_hold_s if speed_kmh < self._rule.slow_kmh else self._rule.hold_s
+        return super().update(tick, seat, speed_kmh)
 
     def _adds_up(self, tick: Tick, evidence: float) -> bool:
         rule = self._rule

@@ -31,12 +31,7 @@ class SeatMonitor:
         if speed_kmh < self._settings.eyes_off_road.min_speed_kmh and scores.face_visible:
             # Whoever may look away is not unresponsive for doing so.
             scores = replace(scores, scores={**scores.scores, **dict.fromkeys(LOOKS, 0.0)})
-        # An unknown speed is NaN, which is below no limit.
-        alerts = [
-            alert
-            for watch in self._watches
-            if (alert := watch.mute(tick) if speed_kmh < watch.gate.rule.min_speed_kmh else watch.update(tick, scores))
-        ]
+        alerts = [alert for watch in self._watches if (alert := watch.update(tick, scores, speed_kmh))]
         if drowsy := self._drowsiness.update(tick, scores, alerts):
             alerts.append(drowsy)
         return alerts

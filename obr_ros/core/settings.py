@@ -108,6 +108,8 @@ class QuietRule(Rule):
 class GlanceRule(QuietRule):
     total_s: float = setting(10.0, "Also raised when glances add up to this; 0 is never.", "s", (0, 600))
     window_s: float = setting(30.0, "The time over which glances add up.", "s", (1, 600))
+    slow_kmh: float = setting(0.0, "Below this known speed, slow_hold_s replaces hold_s.", "km/h", (0, 200))
+    slow_hold_s: float = setting(6.0, "The hold time below slow_kmh.", "s", (0, 60))
     reset_s: float = setting(0.0, "This long on the road forgets earlier glances; 0 is never.", "s", (0, 600))
 
 
@@ -186,6 +188,9 @@ class Settings:
         ]:
             if unknown := sorted(set(seats) - set(names)):
                 raise ObrError(f"{kind}.seats: there is no seat '{unknown[0]}'. {suggestion(unknown[0], names)}")
-        if (glances := settings.eyes_off_road).total_s > glances.window_s:
+        glances = settings.eyes_off_road
+        if glances.slow_kmh and glances.slow_hold_s < glances.hold_s:
+            raise ObrError(f"eyes_off_road.slow_hold_s must be at least eyes_off_road.hold_s ({glances.hold_s:g} s).")
+        if glances.total_s > glances.window_s:
             raise ObrError(f"eyes_off_road.total_s must be at most eyes_off_road.window_s ({glances.window_s:g} s).")
         return settings

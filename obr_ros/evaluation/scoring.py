@@ -11,7 +11,7 @@ from obr_ros.core.settings import Settings
 from obr_ros.evaluation.baselines import BASELINES
 from obr_ros.evaluation.replay import KindReplay, alert_times
 from obr_ros.evaluation.sweep import Point
-from obr_ros.evaluation.track import ALWAYS, NO_VALUE, Track, watches
+from obr_ros.evaluation.track import ALWAYS, NO_VALUE, Track
 from obr_ros.evaluation.tuning import Trial
 from obr_ros.io.alert_table import AlertRow
 from obr_ros.io.labels import key
@@ -51,7 +51,7 @@ def score_track(
     min_tiou: float,
 ) -> Scored:
     alerts = [row for row in alerts if row.seat == track.seat]
-    rules = {kind: settings.rules[kind] for kind in sweeps if watches(settings.rules[kind], track.seat)}
+    rules = {kind: settings.rules[kind] for kind in sweeps if track.seat in settings.rules[kind].seats}
     watched_s = track.watched_s()
     matchings: dict[str, Matching] = {}
     trials: dict[tuple[str, str], Trial] = {}

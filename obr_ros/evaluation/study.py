@@ -8,7 +8,7 @@ import numpy as np
 from obr_ros.core.behaviors import BEHAVIORS
 from obr_ros.core.errors import ObrError, suggestion
 from obr_ros.core.types import DRIVER
-from obr_ros.evaluation.track import FEATURES, Track, watches
+from obr_ros.evaluation.track import FEATURES, Track
 from obr_ros.io.labels import SEATS, find_recording, key, match_clips, read_clip_columns, read_labels
 from obr_ros.io.results import Results
 
@@ -62,7 +62,7 @@ class Study:
                         "Or give it a seat, or 'ignore', in a --map file."
                     )
             for seat in dict.fromkeys([DRIVER, *(seats[key(span.seat)] for span in spans)]):
-                if seat in seen or any(watches(rule, seat) for rule in results.settings.rules.values()):
+                if seat in seen or any(seat in rule.seats for rule in results.settings.rules.values()):
                     own = [span for span in spans if key(span.seat) == key(seat)]
                     yield Track(name, seat, results, table, self.classes, own, self._columns.get(name, {}))
                 else:

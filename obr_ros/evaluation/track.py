@@ -10,17 +10,12 @@ from obr_ros.core.metrics_frames import UNKNOWN, Confusion, predict
 from obr_ros.core.metrics_spans import Spans, inside, merged, without
 from obr_ros.core.settings import Rule
 from obr_ros.core.timeline import GAP_S, TOLERANCE_S
-from obr_ros.core.types import DRIVER
 from obr_ros.io.labels import UNLABELLED, UNSURE, Span, frame_classes
 from obr_ros.io.results import Doubles, FrameTable, Results
 
 FEATURES = ("eye_open_left", "eye_open_right", "mouth_open")  # all that the landmark baseline reads
 ALWAYS = np.array([[-np.inf, np.inf]])
 NO_VALUE = "(none)"
-
-
-def watches(rule: Rule, seat: str) -> bool:
-    return seat in getattr(rule, "seats", (DRIVER,))
 
 
 class Track:

@@ -12,7 +12,7 @@ from obr_ros.core.settings import Settings
 from obr_ros.io.calibration import read_calibration
 from obr_ros.io.share import share_folder
 
-NODES = ("camera", "features", "classifier", "alerts")
+NODES = ("camera", "features", "classifier", "alerts", "player", "recorder", "overlay")
 
 
 def load_settings(

@@ -1,5 +1,6 @@
 """A video or a bag, as pictures, features, and the settings that it was recorded with."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from obr_ros.core.errors import ObrError, suggestion
-from obr_ros.core.settings import Settings
+from obr_ros.core.settings import Settings, Speed
 from obr_ros.core.types import Features
 from obr_ros.io import messages
 from obr_ros.io.bag import cdr
@@ -19,8 +20,10 @@ from obr_ros.io.bag.settings import SETTINGS, parse_settings
 from obr_ros.io.codec import decode
 from obr_ros.io.picture import Picture
 from obr_ros.io.source import OVERLAY
+from obr_ros.io.speed import SPEED_MPS, RecordedSpeed
 from obr_ros.io.video import Video
 
+log = logging.getLogger(__name__)
 IMAGE_TYPES = (cdr.IMAGE, cdr.COMPRESSED_IMAGE)
 
 
@@ -34,6 +37,9 @@ class VideoRecording:
 
     def pictures(self) -> Iterator[Picture]:
         return self._video.pictures()
+
+    def speed(self, settings: Speed) -> RecordedSpeed:
+        return RecordedSpeed(iter(()), settings.timeout_s)
 
 
 class BagRecording:
@@ -72,6 +78,19 @@ class BagRecording:
 
     def pictures(self) -> Iterator[Picture]:
         return (Picture(time_s, partial(decode, message)) for time_s, message in self.images())
+
+    def speed(self, settings: Speed) -> RecordedSpeed:
+        return RecordedSpeed(self._speeds(settings.topic) if settings.topic else iter(()), settings.timeout_s)
+
+    def _speeds(self, name: str) -> Iterator[tuple[float, float]]:
+        """By time of receipt, moved to the images' clock."""
+        topics = {each.name.lstrip("/"): each for each in self._topics(*SPEED_MPS)}
+        if not (topic := topics.get(name.lstrip("/"))):
+            log.warning("%s has no speed on '%s', so nothing is muted", self.path, name)
+            return
+        offset_s = next(self.images())[0] - next(self._messages(self._cameras[0]))[0]
+        for received_s, message in self._bag.messages(topic):
+            yield received_s + offset_s, SPEED_MPS[topic.type](message)
 
     def _messages(self, topic: Topic) -> Iterator[tuple[float, Any]]:
         received = self._bag.messages(topic)

@@ -18,9 +18,10 @@ from obr_ros.core.declare import Spec, Value, walk
 from obr_ros.core.settings import Settings
 from obr_ros.core.types import Image
 from obr_ros.io.messages import Messages
+from obr_ros.io.params import load_settings
 
-# A best-effort subscriber hears both kinds of camera, and at depth 1 it always gets the newest frame.
-IMAGE_QOS = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+# A best-effort subscriber hears both kinds of publisher, and at depth 1 it always gets the newest message.
+NEWEST_QOS = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 # Reliable and volatile. Deep enough for a bag that is played many times faster than it was recorded.
 DATA_QOS = QoSProfile(depth=200)
 
@@ -58,7 +59,7 @@ class ObrNode(Node):
             for key, parameter in self.get_parameters_by_prefix("").items()
             if key not in others and not key.startswith("qos_overrides.")
         }
-        self.settings = (settings or Settings()).with_changes(given)
+        self.settings = load_settings(changes=given, base=settings)
         for key in given:
             self.undeclare_parameter(key)
         for key, value, spec in walk(self.settings):

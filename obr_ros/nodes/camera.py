@@ -9,10 +9,11 @@ from sensor_msgs.msg import Image as ImageMessage
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
 from obr_ros.core.types import Image
-from obr_ros.io import demo, messages
+from obr_ros.io import messages
 from obr_ros.io.camera import Device
+from obr_ros.io.demo import demo_frames
 from obr_ros.io.source import parse_source
-from obr_ros.nodes.base import IMAGE_QOS, image_message
+from obr_ros.nodes.base import NEWEST_QOS, image_message
 from obr_ros.nodes.listeners import wait_for_graph
 from obr_ros.nodes.source import SourceNode
 
@@ -26,7 +27,7 @@ class CameraNode(SourceNode):
         if self._source.kind == "bag":
             raise ObrError(f"source: {self._source.name} is a bag, which the player node plays.")
         self._recording = self._open_recording()
-        self._publisher = self.create_publisher(ImageMessage, messages.IMAGE, IMAGE_QOS)
+        self._publisher = self.create_publisher(ImageMessage, messages.IMAGE, NEWEST_QOS)
         self._frames, self._problem = 0, "no frame yet"
         self.start_thread()
         self.every(1.0, self._report)
@@ -45,7 +46,7 @@ class CameraNode(SourceNode):
             return Video(Path(self._source.name))
         if self._source.kind == "demo":
             self.get_logger().info("The demo is synthetic: a drawn driver, through the real models.")
-            return demo.frames(fps=self.settings.camera.fps)
+            return demo_frames(self.settings.camera.fps)
         return ()
 
     def _capture(self) -> None:

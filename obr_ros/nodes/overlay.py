@@ -26,7 +26,7 @@ KEPT_IMAGES = 5
 
 class OverlayNode(ObrNode):
     def __init__(self, settings: Settings | None = None) -> None:
-        super().__init__("overlay", ("source", "overlay"), settings)
+        super().__init__("overlay", ("source", "overlay", "picture", "seats"), settings)
         self._images: deque[Any] = deque(maxlen=KEPT_IMAGES)
         self._state = CabinState(Status.UNKNOWN, "waiting for the monitor", (), ())
         self._meter, self._heard_s = Meter(), 0.0
@@ -55,7 +55,7 @@ class OverlayNode(ObrNode):
     def _draw(self, features: Features | None, time_s: float, fps: float) -> None:
         if self._publisher.get_subscription_count():
             self._publisher.publish(
-                image_message(draw_overlay(self._image(time_s), features, self._state, fps), time_s)
+                image_message(draw_overlay(self._image(time_s), features, self._state, fps, self.settings), time_s)
             )
 
     def _image(self, time_s: float) -> Image | None:

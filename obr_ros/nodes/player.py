@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rosgraph_msgs.msg import Clock
+from std_msgs.msg import Float32
 
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
@@ -14,7 +15,7 @@ from obr_ros.io import messages
 from obr_ros.io.recording import BagRecording
 from obr_ros.io.source import parse_source
 from obr_ros.msg import Scores
-from obr_ros.nodes.base import DATA_QOS, IMAGE_QOS, MESSAGES, message_class
+from obr_ros.nodes.base import DATA_QOS, MESSAGES, NEWEST_QOS, message_class
 from obr_ros.nodes.listeners import wait_for_graph
 from obr_ros.nodes.source import SourceNode
 
@@ -36,9 +37,12 @@ class PlayerNode(SourceNode):
             raise ObrError(f"rate must be from {RATES[0]:g} to {RATES[1]:g}, not {self._rate}.")
         source = parse_source(self.settings.source)
         self._bag = BagRecording(Path(source.name), source.topic)
-        topic, qos = (messages.FEATURES, DATA_QOS) if self._bag.holds_features else (messages.IMAGE, IMAGE_QOS)
+        topic, qos = (messages.FEATURES, DATA_QOS) if self._bag.holds_features else (messages.IMAGE, NEWEST_QOS)
         self._publisher = self.create_publisher(message_class(self._bag.topic.type), topic, qos)
         self._clock_publisher = self.get_parameter("use_sim_time").value and self.create_publisher(Clock, "/clock", 10)
+        self._speed_publisher = None
+        if self.settings.speed.topic and not self._bag.holds_features:
+            self._speed_publisher = self.create_publisher(Float32, self.settings.speed.topic, NEWEST_QOS)
         self._answered = threading.Event()
         self.create_subscription(Scores, messages.SCORES, lambda _: self._answered.set(), DATA_QOS, raw=True)
         self.start_thread()
@@ -46,9 +50,12 @@ class PlayerNode(SourceNode):
     def produce(self) -> None:
         wait_for_graph(self, self._stop, images=not self._bag.holds_features)
         timeline = Timeline()
+        speed = self._speed_publisher and self._bag.speed(self.settings.speed)
         for time_s, message in self._messages():
             if not (tick := timeline.advance(time_s)):
                 continue
+            if self._speed_publisher and speed:
+                self._speed_publisher.publish(Float32(data=speed.at(time_s)))
             # A gap is cut short. Its stamps raise what the watchdog raised when it was recorded.
             if not self.pace(min(GAP_S, (tick.dt_s + tick.gap_s) / self._rate)):
                 return

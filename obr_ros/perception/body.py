@@ -75,5 +75,5 @@ class BodyModel:
             rows[:, 0], world[:, 0] = SIDE - rows[:, 0], -world[:, 0]
         turn = Crop(0, 0, 1, crop.angle_rad).matrix(1)[:, :2]
         world[:, :2] = world[:, :2] @ turn.T
-        visibility = 0.5 + 0.5 * np.tanh(rows[:, 3] / 2)
+        visibility = np.asarray(0.5 + 0.5 * np.tanh(rows[:, 3] / 2), np.float32)
         return Body(crop.to_picture(rows[:, :3], SIDE), visibility, world, presence)

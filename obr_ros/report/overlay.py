@@ -9,7 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from obr_ros.core import layout
+from obr_ros.core.ramps import known_or
+from obr_ros.core.settings import Settings
 from obr_ros.core.types import CabinState, Features, Image, SeatFeatures, Severity, Status
+from obr_ros.core.upright import upright
 
 Colour = tuple[int, int, int]
 
@@ -21,14 +24,25 @@ LOOP_POINTS = 6
 GAZE_LENGTH = 1.5  # in face sizes
 LINE_HEIGHT = 0.05  # in picture heights
 SUBPIXEL_BITS = 4
+LIMBS = ("shoulder elbow", "elbow wrist", "palm knuckles", "knuckles fingertips", "shoulder hip")
+BONES = [
+    ["left_shoulder", "right_shoulder"],
+    *([f"{side}_{end}" for end in limb.split()] for side in layout.SIDES for limb in LIMBS),
+]
 
 
-def draw_overlay(image: Image | None, features: Features | None, state: CabinState, fps: float) -> Image:
+def draw_overlay(
+    image: Image | None, features: Features | None, state: CabinState, fps: float, settings: Settings
+) -> Image:
     """A new picture. With no image, as from a bag of features, the drawing stands on a plain ground."""
-    canvas = _canvas(image)
+    canvas = _canvas(None if image is None else upright(image, settings.picture))
+    _draw_regions(canvas, settings.seats.boxes())
     for seat in features.seats if features else ():
+        values = layout.unpack(seat.values)
+        _draw_skeleton(canvas, values)
         _draw_outline(canvas, seat)
-        _draw_gaze(canvas, seat)
+        _draw_gaze(canvas, values)
+        _draw_name(canvas, seat.seat, values)
     for row, text in enumerate(_captions(state, fps)):
         _draw_label(canvas, text, row * LINE_HEIGHT, DARK)
     for row, alert in enumerate(sorted(state.active, key=lambda alert: -alert.severity), 1):
@@ -55,8 +69,28 @@ def _draw_outline(canvas: Image, seat: SeatFeatures) -> None:
     cv2.polylines(canvas, points, True, GREEN, 1, cv2.LINE_AA, SUBPIXEL_BITS)
 
 
-def _draw_gaze(canvas: Image, seat: SeatFeatures) -> None:
-    values = layout.unpack(seat.values)
+def _draw_regions(canvas: Image, boxes: dict[str, tuple[float, ...]]) -> None:
+    height, width = canvas.shape[:2]
+    for name, box in boxes.items():
+        left, top, right, bottom = (round(part * size) for part, size in zip(box, (width, height) * 2, strict=True))
+        cv2.rectangle(canvas, (left, top), (right - 1, bottom - 1), WHITE)
+        _draw_label(canvas, name, bottom / height - LINE_HEIGHT, DARK, left)
+
+
+def _draw_skeleton(canvas: Image, values: layout.Values) -> None:
+    bones = (np.array([(values[f"{end}_x"], values[f"{end}_y"]) for end in ends]) for ends in BONES)
+    points = [_pixels(canvas, bone) for bone in bones if np.isfinite(bone).all()]
+    cv2.polylines(canvas, points, False, GREEN, 2, cv2.LINE_AA, SUBPIXEL_BITS)
+
+
+def _draw_name(canvas: Image, name: str, values: layout.Values) -> None:
+    x, y = known_or(values["face_x"], values["nose_x"]), known_or(values["face_y"], values["nose_y"])
+    top = y - 1.6 * known_or(values["face_size"], values["head_size"] / 1.7) - LINE_HEIGHT
+    if math.isfinite(x + top):
+        _draw_label(canvas, name, max(0.0, top), DARK, round((x - LINE_HEIGHT) * len(canvas)))
+
+
+def _draw_gaze(canvas: Image, values: layout.Values) -> None:
     yaw, pitch = math.radians(values["gaze_yaw_deg"]), math.radians(values["gaze_pitch_deg"])
     start = np.array([values["face_x"], values["face_y"]])
     end = start + GAZE_LENGTH * values["face_size"] * np.array([math.sin(yaw) * math.cos(pitch), -math.sin(pitch)])
@@ -70,12 +104,12 @@ def _captions(state: CabinState, fps: float) -> Iterator[str]:
     yield from (f"{seat.seat}: {seat.behavior} {seat.confidence:.2f}" for seat in state.seats if seat.behavior)
 
 
-def _draw_label(canvas: Image, text: str, top: float, ground: Colour) -> None:
+def _draw_label(canvas: Image, text: str, top: float, ground: Colour, x: int = 0) -> None:
     height, y = round(LINE_HEIGHT * len(canvas)), round(top * len(canvas))
     font, scale, margin = cv2.FONT_HERSHEY_SIMPLEX, height / 44, height // 4
     (width, _), _ = cv2.getTextSize(text, font, scale, 1)
-    cv2.rectangle(canvas, (0, y), (width + 2 * margin, y + height), ground, cv2.FILLED)
-    cv2.putText(canvas, text, (margin, y + height - margin), font, scale, WHITE, 1, cv2.LINE_AA)
+    cv2.rectangle(canvas, (x, y), (x + width + 2 * margin, y + height), ground, cv2.FILLED)
+    cv2.putText(canvas, text, (x + margin, y + height - margin), font, scale, WHITE, 1, cv2.LINE_AA)
 
 
 def _pixels(canvas: Image, points: NDArray[np.floating[Any]]) -> NDArray[np.int32]:

@@ -64,7 +64,13 @@ runs = st.tuples(
 
 
 @pytest.mark.parametrize(
-    ("behavior", "kind"), [("eyes_closed", "eyes_closed"), ("yawning", "yawning"), ("look_left", "eyes_off_road")]
+    ("behavior", "kind"),
+    [
+        ("eyes_closed", "eyes_closed"),
+        ("yawning", "yawning"),
+        ("look_left", "eyes_off_road"),
+        ("phone_text_left", "phone"),
+    ],
 )
 @given(st.lists(runs, max_size=20))
 def test_the_paper_profile_equals_equation_4(behavior, kind, story):

@@ -20,6 +20,15 @@ LEFT, RIGHT, DOWN = doing(look_left=1.0), doing(look_right=1.0), doing(look_down
 SUNGLASSES = doing(normal=1.0, eyes_closed=math.nan)
 HIDDEN = {}
 COVERED = {"fault": "the picture is blank"}
+CALL = doing(phone_talk_left=1.0)
+
+
+def at(speed_kmh, scene):
+    return scene | {"speed_mps": speed_kmh / 3.6}
+
+
+def beside(scene, **passenger):
+    return {"seats": scene.get("seats", ()) + doing("passenger", **passenger)["seats"]}
 
 
 class Drive:

@@ -11,6 +11,7 @@ from rosbags.typesys.store import Typestore
 from obr_ros.core.errors import ObrError
 from obr_ros.io.messages import Messages
 from obr_ros.io.share import share_folder
+from obr_ros.io.speed import SPEED_MPS, VELOCITY_REPORT
 
 IMAGE, COMPRESSED_IMAGE = "sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage"
 FEATURES, STRING = "obr_ros/msg/Features", "std_msgs/msg/String"
@@ -21,6 +22,8 @@ def typestore(ros1: bool = False) -> Typestore:
     store = get_typestore(Stores.ROS1_NOETIC if ros1 else Stores.ROS2_JAZZY)
     for path in () if ros1 else (share_folder() / "msg").glob("*.msg"):
         store.register(get_types_from_msg(path.read_text("utf-8"), f"obr_ros/msg/{path.stem}"))
+    for name in () if ros1 else (name for name in SPEED_MPS if name.endswith("VelocityReport")):
+        store.register(get_types_from_msg(VELOCITY_REPORT, name))
     return store
 
 

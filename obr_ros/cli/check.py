@@ -1,0 +1,48 @@
+"""`obr check`"""
+
+import itertools
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from obr_ros.analysis.check import Check
+from obr_ros.cli.ros import need_ros
+from obr_ros.core.settings import Settings
+from obr_ros.core.types import Image
+from obr_ros.io.frames import frames_of
+from obr_ros.io.params import load_settings, parse_pairs
+from obr_ros.io.picture import to_jpeg
+from obr_ros.io.source import parse_source, with_topic
+
+
+def main(args: Namespace) -> int:
+    """Exits with 1 if no driver is seen at all."""
+    source = {"source": with_topic(args.source, args.topic)} if args.source else {}
+    settings = load_settings(*args.params, changes=parse_pairs(args.set) | source)
+    check, start_s = Check(settings), None
+    for time_s, image in _frames(settings):
+        start_s = time_s if start_s is None else start_s
+        if abs(time_s - start_s) > args.seconds:
+            break
+        check.add(time_s, image)
+    for finding in check.findings():
+        print("ok " if finding.good else "FIX", finding.text)
+    if (picture := check.picture()) is not None:
+        path = args.out or next(path for path in map(_numbered, itertools.count()) if not path.exists())
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(to_jpeg(picture))
+        print(f"The seats and landmarks are drawn in {path}")
+    return 0 if check.sees_driver else 1
+
+
+def _numbered(number: int) -> Path:
+    return Path(f"check-{number}.jpg" if number else "check.jpg")
+
+
+def _frames(settings: Settings) -> Iterator[tuple[float, Image]]:
+    if (source := parse_source(settings.source)).kind != "topic":
+        return frames_of(source, settings.camera)
+    need_ros("obr check topic:")
+    from obr_ros.nodes.tap import topic_frames
+
+    return topic_frames(settings)
