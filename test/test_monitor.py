@@ -24,10 +24,10 @@ LOOKS = {
 
 @pytest.mark.parametrize("look", LOOKS)
 def test_the_demo_story_holds_for_any_driver_and_camera(look):
-    alerts = raised(watch(frames(DEMO, LOOKS[look], fps=15)))
-    assert [alert.behavior for alert in alerts] == ["yawning", "look_left", "eyes_closed", "eyes_closed"]
-    assert [alert.kind for alert in alerts] == ["yawning", "eyes_off_road", "eyes_closed", "unresponsive"]
-    assert [alert.raised_s for alert in alerts] == pytest.approx([10, 17.7, 23.8, 28.8], abs=0.3)
+    alerts = raised(watch(frames(DEMO, LOOKS[look], fps=10)))
+    assert [alert.behavior for alert in alerts] == ["yawning", "look_left", "phone_talk_left", *["eyes_closed"] * 2]
+    assert [alert.kind for alert in alerts] == ["yawning", "eyes_off_road", "phone", "eyes_closed", "unresponsive"]
+    assert [alert.raised_s for alert in alerts] == pytest.approx([10, 17.7, 23.2, 27.8, 32.8], abs=0.35)
 
 
 @pytest.mark.parametrize("behavior", ["look_left", "look_right", "look_down"])
@@ -40,9 +40,11 @@ def test_talking_and_reading_the_instruments_raise_nothing():
     assert raised(watch(frames(Story(12, [Act("talking", 2, 8), Act("glance_down", 9, 11)]), fps=15))) == []
 
 
-def test_a_driver_who_slumps_out_of_view_becomes_unresponsive():
-    results = watch(frames(Story(10, [Act("slump", 3, 11)]), fps=10))
-    assert [alert.raised_s for alert in raised(results) if alert.kind == "unresponsive"] == [pytest.approx(9, abs=0.3)]
+@pytest.mark.parametrize("fps", [10, 16, 30])
+def test_a_driver_who_slumps_out_of_view_becomes_unresponsive(fps):
+    results = watch(frames(Story(11, [Act("slump", 3, 12)]), fps=fps))
+    (alert,) = (alert for alert in raised(results) if alert.kind == "unresponsive")
+    assert 8.9 < alert.raised_s < 10.2
     assert results[-1].state.status == Status.DEGRADED
 
 

@@ -64,7 +64,7 @@ def _head_turn_deg(now: Values, normal: Values) -> tuple[float, float]:
     if _from_the_side(normal):
         # The mesh is only a guess at this person's normal. It is good when they turn to the camera.
         towards = now["head_yaw_deg"] - known_or(ahead[0], math.copysign(MESH_IN_PROFILE_DEG, normal["pose_yaw_deg"]))
-        both = known_or(0.7 * towards + 0.3 * pose_yaw, towards)
+        both = known_or(0.6 * towards + 0.3 * pose_yaw, towards)
         return known_or(both, PROFILE_TRUST * pose_yaw), known_or(pose_pitch, pitch)
     return known_or(yaw, pose_yaw), known_or(pitch, pose_pitch)
 

@@ -88,7 +88,7 @@ class Arm:
         if abs(self.ahead) > SIDE_ON:
             share = abs(self._reach) / (abs(self._usual_reach) + 1e-6)
             in_front = self.behind_the_body or over(self._reach.real * self.ahead, 0.8, 0.6)
-            drawn_in = all_of(in_front, under(share, 0.83 if self.behind_the_body else 0.88, 0.25))
+            drawn_in = all_of(in_front, under(share, 0.81 if self.behind_the_body else 0.86, 0.25))
         else:
             drawn_in = 1.0  # it moves towards the camera, which only the elbow shows
         return all_of(
@@ -96,7 +96,7 @@ class Arm:
             self._seen or self.behind_the_body,
             over(self._bend_deg, 8 if self.behind_the_body else 22, 20),
             over(self._from_mouth, 1.2, 0.5),
-            over(self._forearm_rise, 0.05, 0.3),
+            over(self._forearm_rise, 0.05 if self.behind_the_body else 0.2, 0.3),
             self.behind_the_body or under(self._forearm_rise, 0.95, 0.1),
         )
 

@@ -11,6 +11,7 @@ from obr_ros.core.window import Window
 SLUMP_BEHAVIORS = ("eyes_closed", "look_down")
 SIDES = {"look_left", "look_right"}
 LONGEST_BLINK_S = 0.35
+FALL_S = 0.6  # the mesh misreads a falling face for about this long before it loses it
 PERCLOS_CLOSURE = 0.8
 
 
@@ -27,14 +28,14 @@ class Watch:
         if speed_kmh < self.gate.rule.min_speed_kmh:
             self.measured = False
             return self.gate.end(tick.time_s, "muted")
-        evidence, behavior = self._evidence(seat)
+        evidence, behavior = self._evidence(tick, seat)
         if {behavior, self.gate.behavior} == SIDES and not (self._strict or self.gate.active) and evidence > 0.5:
             self.gate.end(tick.time_s, "")  # from one side to the other, the gaze has crossed the road
         group = self.gate.rule.behaviors
         outscored = self._strict and any(score > evidence for name, score in seat.scores.items() if name not in group)
         return self.gate.update(tick, evidence, behavior, outscored=outscored, at_once=self._adds_up(tick, evidence))
 
-    def _evidence(self, seat: SeatScores) -> tuple[float, str]:
+    def _evidence(self, tick: Tick, seat: SeatScores) -> tuple[float, str]:
         known = {name: seat.scores[name] for name in self.gate.rule.behaviors if seat.scores.get(name, -1) >= 0}
         self.measured = bool(known)
         total = min(1.0, sum(known.values()))
@@ -73,11 +74,22 @@ class GlanceWatch(Watch):
 class SlumpWatch(Watch):
     """Runs on when the face is lost after closed eyes or a dropped head."""
 
-    def _evidence(self, seat: SeatScores) -> tuple[float, str]:
-        evidence, behavior = super()._evidence(seat)
-        sinking = self.gate.behavior in SLUMP_BEHAVIORS and reached(self.gate.held_s, LONGEST_BLINK_S)
-        if sinking and math.isnan(evidence) and not seat.face_visible:
-            return 1.0, self.gate.behavior
+    _sinking = ""  # the behaviour, while it is fresh
+    _saw_eyes = False
+    _upright_s = 0.0
+
+    def _evidence(self, tick: Tick, seat: SeatScores) -> tuple[float, str]:
+        evidence, behavior = super()._evidence(tick, seat)
+        # A camera that cannot read the eyes loses the face all the time: there the whole head must be lost.
+        if self._sinking and not seat.face_visible and (self._saw_eyes or math.isnan(evidence)):
+            return 1.0, self._sinking
+        down = evidence >= self.gate.rule.threshold and behavior in SLUMP_BEHAVIORS
+        self._upright_s = 0.0 if down else self._upright_s + tick.dt_s
+        dropped = seat.scores.get("look_down", 0) >= self.gate.rule.threshold
+        if down and (dropped or reached(self.gate.held_s + tick.dt_s, LONGEST_BLINK_S)):
+            self._sinking, self._saw_eyes = behavior, self._saw_eyes or seat.eye_closure >= 0
+        elif reached(self._upright_s, FALL_S):
+            self._sinking, self._saw_eyes = "", False
         return evidence, behavior
 
 

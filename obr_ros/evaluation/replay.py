@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from obr_ros.core.alerts import AlertStage
 from obr_ros.core.metrics_events import AlertTimes
+from obr_ros.core.rules import FALL_S
 from obr_ros.core.settings import GlanceRule, Rule, Settings
 from obr_ros.core.timeline import FIRST_FRAME_S, TOLERANCE_S
 from obr_ros.core.types import Scores
@@ -54,7 +55,7 @@ def _bursts(track: Track, rule: Rule) -> Iterator[tuple[int, int, int]]:
     known = (known_bits @ np.array([1 << bit for bit in range(known_bits.shape[1])], object)).tolist()
     weak = (evidence < rule.release_threshold - ROUNDING).tolist()
     steps_s = [0.0, *track.step_s.tolist()]
-    rest_s = max(rule.release_s, rule.reset_s if isinstance(rule, GlanceRule) else 0.0)
+    rest_s = max(FALL_S, rule.release_s, rule.reset_s if isinstance(rule, GlanceRule) else 0.0)
     last = -1
     for start in np.flatnonzero(evidence >= rule.threshold - ROUNDING).tolist():
         if start <= last:

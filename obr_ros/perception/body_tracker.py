@@ -12,6 +12,7 @@ SETTLING_STEPS = 4
 ANCHOR_EVERY, ANCHOR_SHARE = 21, 0.2  # odd, so that straight and mirrored looks take turns at it
 HEAD_SIZE_SHARE = 0.02
 MOST_MISSES = 2
+BELIEF_SHARE, LEAST_BELIEF = 0.15, 0.6  # the model half sees a body in an empty seat, but never steadily
 
 
 class BodyTracker:
@@ -20,6 +21,7 @@ class BodyTracker:
         self.body: Body | None = None
         self.head_size = 0.0  # steadier than one look's, which shrinks when a hand covers the face
         self._last_look: Body | None = None
+        self._belief = 1.0
         self._steps = self._finds = self._misses = 0
 
     @property
@@ -38,7 +40,8 @@ class BodyTracker:
         look = self._model(image, crop if whole else upper_body(crop), mirror=self._steps % 2 == 0)
         if look and face and face.distance(look.head()) > 0.8:
             look = None  # someone else's body
-        if look:
+        self._belief += BELIEF_SHARE * ((look.presence if look else 0.0) - self._belief)
+        if look and (face or self._belief >= LEAST_BELIEF):
             # The mean of a straight and a mirrored look is better than either.
             self.body = look.blend(self._last_look) if self._last_look else look
             self.head_size += (look.head().size - self.head_size) * max(1 / (1 + self._finds), HEAD_SIZE_SHARE)
@@ -49,5 +52,5 @@ class BodyTracker:
             self._misses += 1
             if self._misses > MOST_MISSES or not self.body:
                 self.body = self._crop = None
-                self._finds = 0
+                self._finds, self._belief = 0, 1.0
         self._last_look = look

@@ -17,7 +17,7 @@ SETTLING_S = 1.0  # after the first sighting, the real driver may still turn up 
 SEAT_RADIUS_HEADS = 2.5
 SAME_PERSON_HEADS, APART_HEADS = 0.8, 1.3
 SMALLEST_IN_FRONT = 0.4  # of the largest head: anyone smaller is in the back, or outside
-SURE_PRESENCE = 0.8  # asked of a body that no detector has seen
+SURE_PRESENCE = 0.93  # asked of a body that no detector has seen
 
 Candidate = tuple[Crop | None, Crop | None]  # a crop for the mesh, and one for the pose model
 
@@ -31,6 +31,7 @@ class Cabin:
         self.seats = [Seat(name, first_occupant) for name in settings.seats.names]
         self._urgent, self._idle = Every(URGENT_SEARCH_S), Every(IDLE_SEARCH_S)
         self._searches = 0
+        self._hunch: Crop | None = None  # where a blind look half saw a body: worth one look more
         self._first_s = math.nan
         self._two_people = False
 
@@ -96,6 +97,8 @@ class Cabin:
                 person.track(image, time_s)
                 head = person.head()
                 sure = face or person.mesh or (person.body and person.body.presence > SURE_PRESENCE)
+                if not sure and person.body and body is not self._hunch:
+                    self._hunch = person.body.next_crop()
                 apart = SAME_PERSON_HEADS if person.mesh else APART_HEADS
                 if head and sure and all(other.distance(head) > apart for other in known):
                     found.append((head, person))
@@ -116,7 +119,10 @@ class Cabin:
             return
         if turn % 4 == 3 or turn == 0:
             yield from ((head.scaled(FACE_CROP_HEADS), body) for head, body in self._models.find_bodies(image, enhance))
-        if not driver.person and (turn % 4 == 1 or time_s - driver.seen_s < 1):
+        if self._hunch and not driver.person:
+            yield None, self._hunch
+            self._hunch = None
+        elif not driver.person and (turn % 4 == 1 or time_s - driver.seen_s < 1):
             height, width = image.shape[:2]
             yield None, (driver.body_crop if turn % 8 != 5 else None) or Crop(width / 2, 0.7 * height, 1.45 * height)
 

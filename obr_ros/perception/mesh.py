@@ -19,6 +19,7 @@ from obr_ros.perception.runtime import Network, cut, parse
 
 SIDE, MAP_STRIDE, PATCH = 192, 4, 16
 MESH_POINTS, IRIS_POINTS = 468, 5
+LEAST_PRESENCE = 0.98  # a clear face gives about 0.998 or more; below this, the model finds faces in headrests
 # Tensors and operators of the pinned model.
 TRUNK_OUTPUTS = (719, 710, 35)  # mesh, presence, feature map
 HEAD_INPUTS = (199, 200, 201)  # lips, right eye, left eye
@@ -73,7 +74,7 @@ class MeshModel:
         fill(self._trunk.input(), brighten(crop.sample(image, SIDE)))
         self._trunk.run()
         presence = sigmoid(self._trunk.output(1).item())
-        if presence < 0.5:
+        if presence < LEAST_PRESENCE:
             return None
         points = np.empty((MESH_POINTS + 2 * IRIS_POINTS, 3), np.float32)
         points[:MESH_POINTS] = self._trunk.output(0).reshape(-1, 3)

@@ -85,9 +85,9 @@ def _draw_skeleton(canvas: Image, values: layout.Values) -> None:
 
 def _draw_name(canvas: Image, name: str, values: layout.Values) -> None:
     x, y = known_or(values["face_x"], values["nose_x"]), known_or(values["face_y"], values["nose_y"])
-    top = y - 1.6 * known_or(values["face_size"], values["head_size"] / 1.7) - LINE_HEIGHT
+    top = y + 1.5 * known_or(values["face_size"], values["head_size"] / 1.7)
     if math.isfinite(x + top):
-        _draw_label(canvas, name, max(0.0, top), DARK, round((x - LINE_HEIGHT) * len(canvas)))
+        _draw_label(canvas, name, top, DARK, round((x - LINE_HEIGHT) * len(canvas)))
 
 
 def _draw_gaze(canvas: Image, values: layout.Values) -> None:

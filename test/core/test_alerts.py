@@ -69,7 +69,7 @@ def test_slumping_out_of_view_runs_on_to_unresponsive(first):
     assert (alert.raised_s, alert.severity) == (pytest.approx(7.96), Severity.CRITICAL)
 
 
-@pytest.mark.parametrize("before", [[(0.2, ASLEEP)], [(1, LEFT)], [(0.8, ASLEEP), (0.4, ROAD)]])
+@pytest.mark.parametrize("before", [[(0.2, ASLEEP)], [(1, LEFT)], [(0.8, ASLEEP), (0.7, ROAD)]])
 def test_leaving_the_view_awake_is_no_slump(before):
     assert Drive((2, ROAD), *before, (9, HIDDEN)).kinds == ["not_monitored"]
 

@@ -6,7 +6,7 @@ from obr_ros.msg import Alert
 def test_the_demo(ros):
     run = ros.obr("run", "demo")
     assert ros.finish(run, 90) == 0
-    story = ["yawning", "eyes_off_road", "eyes_closed", "unresponsive"]
+    story = ["yawning", "eyes_off_road", "phone", "eyes_closed", "unresponsive"]
     assert [line.split()[3] for line in run.log().splitlines() if " raised " in line] == story
     assert [alert.kind for alert in ros.alerts if alert.phase == Alert.PHASE_ENDED] == story
     assert "synthetic" in run.log()
