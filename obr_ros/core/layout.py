@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from operator import itemgetter
 
 import numpy as np
 
@@ -35,12 +36,14 @@ BLOCKS = {
 }
 NAMES = tuple(name for block in BLOCKS.values() for name in block)
 
+_UNKNOWN, _in_order = dict.fromkeys(NAMES, math.nan), itemgetter(*NAMES)
+
 Values = Mapping[str, float]
 
 
 def pack(values: Values) -> Floats:
     """The vector of named values. Those left out are NaN, which is how a value is marked invalid."""
-    return np.array([values.get(name, math.nan) for name in NAMES], np.float32)
+    return np.array(_in_order({**_UNKNOWN, **values}), np.float32)
 
 
 def unpack(vector: Floats) -> dict[str, float]:

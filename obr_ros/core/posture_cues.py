@@ -52,6 +52,8 @@ class Arm:
         if self.behind_the_body:  # a hand at the far ear is hidden by the head, where one at the mouth is not
             hidden = not abs(self._tips - self._ear) > 0.9
             return all_of(hidden, under(self._from_mouth, 1.5, 0.8), over(self._bend_deg, 20, 20), self._below_brow())
+        if not self._fingers_seen:
+            return 0.0
         tilt_deg = known_or(self._outward * (self._normal["head_roll_deg"] - self._now["head_roll_deg"]), 0)
         return all_of(
             under(abs(self._tips - self._ear), 0.45 + 0.25 * abs(self._facing), 0.3),
@@ -64,6 +66,8 @@ class Arm:
         )
 
     def at_mouth(self) -> float:
+        if not self._fingers_seen:
+            return 0.0
         offset = self._tips - self._mouth
         forward, side_on = offset.real * self._facing, abs(self._facing)
         # Between sips a cup is held further off, on an upright forearm.
@@ -76,15 +80,19 @@ class Arm:
         )
 
     def at_hair(self) -> float:
+        if not self._seen:
+            return 0.0
         highest = self._tips if self._fingers_seen else self._hand + 0.4j
         offset = highest - self._mouth
-        return all_of(self._seen, over(offset.imag, 0.75, 0.4), under(abs(offset), 2.0, 0.8))
+        return all_of(over(offset.imag, 0.75, 0.4), under(abs(offset), 2.0, 0.8))
 
     def at_face(self) -> float:
         return all_of(self._seen, under(self._from_mouth, 1.0, 0.5), over(self._forearm_rise, 0.6, 0.3))
 
     def held_up(self) -> float:
         """Drawn in from the wheel, with the forearm raised: how a phone is read."""
+        if not (self._seen or self.behind_the_body):
+            return 0.0
         if abs(self.ahead) > SIDE_ON:
             share = abs(self._reach) / (abs(self._usual_reach) + 1e-6)
             in_front = self.behind_the_body or over(self._reach.real * self.ahead, 0.8, 0.6)
@@ -93,7 +101,6 @@ class Arm:
             drawn_in = 1.0  # it moves towards the camera, which only the elbow shows
         return all_of(
             drawn_in,
-            self._seen or self.behind_the_body,
             over(self._bend_deg, 8 if self.behind_the_body else 22, 20),
             over(self._from_mouth, 1.2, 0.5),
             over(self._forearm_rise, 0.05 if self.behind_the_body else 0.2, 0.3),
@@ -101,9 +108,9 @@ class Arm:
         )
 
     def reaching_back(self) -> float:
+        if abs(self.ahead) <= SIDE_ON or self.behind_the_body:
+            return 0.0
         return all_of(
-            abs(self.ahead) > SIDE_ON,
-            not self.behind_the_body,
             under(self._reach.real * self.ahead, 1.3, 0.8),
             under(self._reach.imag, 0.6, 0.5),
             over(self._from_mouth, 1.0, 0.5),

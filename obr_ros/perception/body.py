@@ -8,11 +8,13 @@ import numpy as np
 
 from obr_ros.core.types import Floats, Image
 from obr_ros.perception.crop import Crop, direction_rad, fill
+from obr_ros.perception.int8_weights import quantise_convolutions
 from obr_ros.perception.light import brighten, white_balance
 from obr_ros.perception.runtime import Network, cut, parse
 
 SIDE = 256
 OUTPUTS = (337, 342, 339)  # tensors of the pinned model: landmarks, presence, landmarks in metres
+INT8_MAP_SIDES = (8, 16)  # INT8 in these layers moves landmarks by about a pixel; elsewhere it costs more than it saves
 NOSE, EYES, EARS, MOUTH = 0, [2, 5], [7, 8], [9, 10]
 SHOULDERS, ELBOWS, WRISTS, HANDS = [11, 12], [13, 14], [15, 16], ([17, 19, 21], [18, 20, 22])  # left, right
 HIP_CENTRE, TOP = 33, 34
@@ -59,7 +61,9 @@ def upper_body(crop: Crop) -> Crop:
 
 class BodyModel:
     def __init__(self, model: bytes) -> None:
-        self.network = Network(cut(parse(model), [0], OUTPUTS))
+        parsed = parse(model)
+        quantise_convolutions(parsed, INT8_MAP_SIDES)
+        self.network = Network(cut(parsed, [0], OUTPUTS))
 
     def __call__(self, image: Image, crop: Crop, mirror: bool = False) -> Body | None:
         """The body in that crop, if there is one. Shown a `mirror` image, the model makes other mistakes."""

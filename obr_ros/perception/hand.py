@@ -12,7 +12,8 @@ from obr_ros.perception.runtime import Network
 
 SIDE = 224
 NEAR_HEADS = 2.0
-MOST_MISSES = 2
+MOST_MISSES, IDLE_TURNS = 2, 4
+ONWARD_HEADS = (0.1, 0.45, 0.7)
 PALM = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 
 
@@ -34,7 +35,7 @@ class HandTracker:
         self.points: Floats | None = None
         self._first: Crop | None = None  # where the pose puts the hand
         self._crop: Crop | None = None  # where this model last saw it
-        self._misses = 0
+        self._misses = self._turns = 0
 
     def aim(self, body: Body | None, head: float, image: Image) -> bool:
         """Whether the hand is worth a look."""
@@ -53,17 +54,21 @@ class HandTracker:
 
     def _guess(self, points: Floats, x: float, y: float, head: float) -> Crop:
         """The pose often ends the arm short of the hand. Misses move the search to the ear, then along the arm."""
-        wrist, attempt = points[WRISTS[self._side]], self._misses // 2 % 3
+        wrist, attempt = points[WRISTS[self._side]], self._misses // 2 % len(ONWARD_HEADS)
         angle = (
             direction_rad(wrist, points[EARS[self._side]])
             if attempt == 1
             else direction_rad(points[ELBOWS[self._side]], wrist)
         )
-        onward = head * (0.1, 0.45, 0.7)[attempt]
+        onward = head * ONWARD_HEADS[attempt]
         return Crop(x + onward * math.cos(angle), y + onward * math.sin(angle), 2 * head, angle + math.pi / 2)
 
     def look(self, image: Image) -> None:
         if not self._first:
+            return
+        # Once every guess has failed, the pose has probably made the hand up. Then only a few turns are taken.
+        self._turns += 1
+        if self._misses >= 2 * len(ONWARD_HEADS) and self._turns % IDLE_TURNS:
             return
         points, found = self._model(image, self._crop or self._first)
         self._misses = 0 if found else self._misses + 1

@@ -19,7 +19,7 @@ def brighten(crop: Image) -> Image:
 def white_balance(crop: Image) -> Image:
     """Tinted glass colours the whole cabin, and the pose model finds arms by their skin."""
     colour = np.add(_middle_bgr(crop), 1)
-    return np.asarray(cv2.transform(crop, np.diag(colour.mean() / colour)))
+    return np.asarray(cv2.multiply(crop, np.append(colour.mean() / colour, 1)))
 
 
 def local_contrast(crop: Image) -> Image:
