@@ -49,7 +49,7 @@ class Monitor:
 
     def save_calibration(self, path: str | Path) -> list[str]:
         """For the setting calibration.file. Returns the seats that were saved."""
-        return write_calibration(Path(path), self._classifier.normals())
+        return write_calibration(Path(path), self._classifier.normals.learned())
 
     def finish(self) -> list[Alert]:
         """End the alerts that are still open when the input ends."""

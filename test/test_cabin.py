@@ -104,3 +104,15 @@ def test_a_real_clip_turned_and_mirrored(data):
     changes = {"picture.rotation_deg": 270, "picture.mirrored": True}
     assert plain
     assert decisions(watch(mounted(film, 270, True), **changes)) == plain
+
+
+def test_a_clock_step_does_not_give_the_passenger_the_drivers_seat():
+    film = frames(Story(7, [Act("absent", 3, 8)]), fps=10, passenger=Story(7))
+    results = watch((time_s - 60 * (time_s > 5), image) for time_s, image in film)
+    assert [seat.occupied for seat in results[-1].state.seats] == [False, True]
+
+
+def test_a_lone_driver_stays_the_driver_when_the_camera_is_knocked():
+    film = frames(Story(8, [Act("eyes_closed", 6, 9)]), Look(position=(0.25, 0), scale=0.8), fps=10)
+    knocked = ((time_s, np.roll(image, -320 * (time_s > 3), axis=1)) for time_s, image in film)
+    assert told(watch(knocked)) == [("driver", "eyes_closed")]

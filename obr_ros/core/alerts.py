@@ -1,10 +1,12 @@
 """The alerts stage: scores to alerts and the cabin's state."""
 
+from dataclasses import replace
+
 from obr_ros.core.gate import Gate
 from obr_ros.core.health import Health
 from obr_ros.core.seat_monitor import SeatMonitor
 from obr_ros.core.settings import Settings
-from obr_ros.core.timeline import Timeline
+from obr_ros.core.timeline import GAP_S, Timeline
 from obr_ros.core.types import DRIVER, Alert, CabinState, Scores, SeatState, Status
 
 
@@ -15,6 +17,7 @@ class AlertStage:
 
     def _start(self) -> None:
         self._timeline = Timeline()
+        self._skipped_s = 0.0
         self._health = Health(self._settings.not_monitored, self._source)
         self._seats = {name: SeatMonitor(name, self._settings) for name in self._settings.seats.names}
 
@@ -32,7 +35,13 @@ class AlertStage:
         seen = {seat.seat: seat for seat in scores.seats}
         if alert := self._health.frame(tick, scores.fault, seen.get(DRIVER)):
             alerts.append(alert)
-        if not scores.fault:
+        if scores.fault:
+            self._skipped_s += tick.dt_s
+        else:
+            # A few bad frames count as lost ones do: towards the next good one. Or they would slow every timer.
+            if 0 < self._skipped_s <= GAP_S - tick.dt_s:
+                tick = replace(tick, dt_s=tick.dt_s + self._skipped_s)
+            self._skipped_s = 0.0
             for name, seat in self._seats.items():
                 alerts += seat.update(tick, seen.get(name), scores.speed_mps)
         return alerts

@@ -13,22 +13,29 @@ MEMORY = 120 * SAMPLE_HZ
 LEARNED = 10 * SAMPLE_HZ
 SETTLED = 3 * SAMPLE_HZ  # until then any direction may turn out to be the road
 ENTRENCHED = 20 * SAMPLE_HZ  # the most support that a direction can claim, so that a moved camera is learned in the end
+MOST_PARKED = 4 * SAMPLE_HZ  # parked, a driver may face anywhere, however long
 CONE_DEG = 15.0
-# Once settled, the share of the time spent facing elsewhere that counts for that direction. People stare
-# down at phones and talk to passengers, but nobody stares above the road: that means we learned it too low.
-DOWN_SHARE, SIDE_SHARE, UP_SHARE = 0.04, 0.15, 1.0
+# Once settled, the share of the time spent facing elsewhere that counts for that direction.
+# People talk to passengers and watch traffic lights; above all, they stare down at phones.
+AWAY_SHARE, DOWN_SHARE = 0.15, 0.04
+NEW_OCCUPANT_S = 5.0  # whoever comes after this long may be someone else
+INHERITED = 3  # samples' worth of trust in the last occupant's straight ahead
 
 # The head's direction by the mesh, and by the pose. They differ, so each is only ever compared with itself.
 MESH, POSE = (slice(i, i + 2) for i in map(layout.NAMES.index, ("head_yaw_deg", "pose_yaw_deg")))
+DIRECTION = ("head_yaw_deg", "head_pitch_deg", "head_roll_deg", "pose_yaw_deg", "pose_pitch_deg")
 
 
 class Calibration:
-    def __init__(self, saved: layout.Values | None = None) -> None:
-        self._normal = layout.pack(saved or {})
+    def __init__(self, prior: layout.Values | None = None, trust: int = LEARNED) -> None:
+        """A prior counts as `trust` samples."""
+        self._normal = layout.pack(prior or {})
         self.normal: layout.Values = layout.unpack(self._normal)
         self._samples = np.empty((MEMORY, len(layout.NAMES)), np.float32)
-        self._count = LEARNED if saved else 0
+        self._parked = np.zeros(MEMORY, bool)
+        self._count = self._driven = trust if prior else 0
         self._samples[: self._count] = self._normal
+        self._has_prior = bool(prior)
         self._credit = 0.0
         self._sampling = Every(1 / SAMPLE_HZ)
 
@@ -36,31 +43,38 @@ class Calibration:
     def progress(self) -> float:
         return min(1.0, self._count / LEARNED)
 
-    def learn(self, time_s: float, values: Floats, hands_busy: bool) -> None:
+    def successor(self) -> "Calibration":
+        """For the seat's next occupant. The camera has not moved, so a dropped head still does not pass for normal."""
+        return Calibration({name: self.normal[name] for name in DIRECTION}, INHERITED)
+
+    def learn(self, time_s: float, values: Floats, hands_busy: bool, parked: bool) -> None:
         """Offer a frame in which the person is awake."""
         if not self._sampling.due(time_s):
             return
-        self._credit += min(self._share(values), SIDE_SHARE if hands_busy and self._count >= SETTLED else 1.0)
+        self._credit += self._share(values, hands_busy, self._count if parked else self._driven)
         if self._credit < 1:
             return
         self._credit -= 1
-        self._samples[self._count % MEMORY] = values
+        self._samples[self._count % MEMORY], self._parked[self._count % MEMORY] = values, parked
         self._count += 1
-        if self._count <= LEARNED or self._count % SAMPLE_HZ == 0:
-            self._fit(values)
+        self._driven += not parked
+        if (self._count if parked else self._driven) <= LEARNED or self._count % SAMPLE_HZ == 0:
+            self._fit(values, parked)
 
-    def _share(self, values: Floats) -> float:
+    def _share(self, values: Floats, hands_busy: bool, learned: int) -> float:
         yaw, pitch = _turns_deg(values[None], self._normal)[0].tolist()
-        if self._count < SETTLED or not math.hypot(yaw, pitch) >= CONE_DEG:
-            return 1.0
-        if abs(pitch) < 2 / 3 * CONE_DEG:
-            return SIDE_SHARE
-        return UP_SHARE if pitch > 0 else DOWN_SHARE
+        away = math.hypot(yaw, pitch) >= CONE_DEG
+        if away and pitch < -2 / 3 * CONE_DEG and (learned >= SETTLED or self._has_prior):
+            return DOWN_SHARE
+        return max(AWAY_SHARE, (SETTLED / max(learned, SETTLED)) ** 2) if away or hands_busy else 1.0
 
-    def _fit(self, newest: Floats) -> None:
-        samples = self._samples[: self._count]
+    def _fit(self, newest: Floats, now_parked: bool) -> None:
+        samples, parked = self._samples[: self._count], self._parked[: self._count]
+
         usual, rival = (~(np.hypot(*_turns_deg(samples, way).T) >= CONE_DEG) for way in (self._normal, newest))
-        if (rival & ~usual).sum() > min((usual & ~rival).sum(), ENTRENCHED):
+        alone = usual & ~rival
+        support = (alone & ~parked).sum() + min((alone & parked).sum(), MOST_PARKED)
+        if (rival & ~usual & (parked == now_parked)).sum() > min(support, ENTRENCHED):
             usual = rival
         self._normal = _median(samples[usual])
         self.normal = layout.unpack(self._normal)

@@ -7,11 +7,11 @@ import numpy as np
 
 from obr_ros.core import layout
 from obr_ros.core.behaviors import NORMAL, likeliest
-from obr_ros.core.calibration import Calibration
 from obr_ros.core.face_cues import at_rest, read_face
+from obr_ros.core.normals import Normals
 from obr_ros.core.posture_cues import read_posture
-from obr_ros.core.saved_calibration import parse_normals
 from obr_ros.core.settings import Settings
+from obr_ros.core.speed import parked
 from obr_ros.core.timeline import Timeline
 from obr_ros.core.types import Features, Scores, SeatFeatures, SeatScores
 
@@ -20,8 +20,7 @@ class ClassifierStage:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._timeline = Timeline()
-        self._saved = parse_normals(settings.calibration.normal)
-        self._people: dict[str, tuple[int, Calibration]] = {}
+        self.normals = Normals(settings.calibration.normal)
 
     def process(self, features: Features) -> Scores | None:
         """None for a late frame."""
@@ -29,28 +28,18 @@ class ClassifierStage:
         if not (tick := self._timeline.advance(features.time_s)):
             return None
         if tick.restarted:
-            self._people.clear()
-        seats = tuple(self._score(seat, features.time_s) for seat in features.seats)
+            self.normals.clear()
+        seats = tuple(self._score(seat, features) for seat in features.seats)
         stage_ms = (*features.stage_ms, 1e3 * (time.perf_counter() - start_s))
         return Scores(features.time_s, seats, features.fault, features.speed_mps, stage_ms)
 
-    def normals(self) -> dict[str, layout.Values]:
-        """Of each seat whose person is fully learned."""
-        return {seat: each.normal for seat, (_, each) in self._people.items() if each.progress == 1}
-
-    def _calibration(self, seat: SeatFeatures) -> Calibration:
-        if seat.seat not in self._people or self._people[seat.seat][0] != seat.occupant:
-            saved = self._saved.get(seat.seat) if seat.occupant == 0 else None
-            self._people[seat.seat] = seat.occupant, Calibration(saved)
-        return self._people[seat.seat][1]
-
-    def _score(self, seat: SeatFeatures, time_s: float) -> SeatScores:
-        calibration, now = self._calibration(seat), layout.unpack(seat.values)
+    def _score(self, seat: SeatFeatures, frame: Features) -> SeatScores:
+        calibration, now = self.normals.calibration(seat, frame), layout.unpack(seat.values)
         face = read_face(now, calibration.normal, self._settings.cues)
         gaze_deg = face.gaze_yaw_deg, face.gaze_pitch_deg
         posture = read_posture(now, calibration.normal, gaze_deg, self._settings.seats.wheel_side)
         if at_rest(now, face):
-            calibration.learn(time_s, seat.values, hands_busy=likeliest(posture)[1] > 0.6)
+            calibration.learn(frame.time_s, seat.values, likeliest(posture)[1] > 0.6, parked(frame.speed_mps))
         scores = posture | face.scores
         scores = {NORMAL: 1 - likeliest(scores)[1], **scores}
         # Rounded as a message would round them, so that one process and four decide alike.

@@ -17,11 +17,13 @@ class Health:
         self._no_frames = f"no frames from {source}" if source else "no frames"
         self._last_s: float | None = None
         self._bad_s = 0.0  # since the last good frame
-        self._fault = ""
+        self._fault, self._after_gap = "", False
         self._view = Status.UNKNOWN, "waiting for the first frame"
 
     def frame(self, tick: Tick, fault: str, driver: SeatScores | None) -> Alert | None:
-        self._last_s, self._fault = tick.time_s, fault
+        if tick.gap_s and self._after_gap:
+            fault = fault or "the frame rate is too low to time anything"
+        self._last_s, self._fault, self._after_gap = tick.time_s, fault, tick.gap_s > 0
         self._bad_s = self._bad_s + tick.dt_s + tick.gap_s if fault else 0.0
         if not fault:
             self._view = _view(driver)

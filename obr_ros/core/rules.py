@@ -129,7 +129,8 @@ class DrowsinessWatch:
         # Raised as a sign shows, so that the driver knows what it is for.
         if showing := signs.intersection(raised + ["eyes_closed"] * shut):
             return self.gate.update(tick, 1.0, min(showing))
-        return self.gate.update(tick, 0.0 if seen and not signs else math.nan)
+        measured = seen or (seat.face_visible and self.gate.behavior == "yawning")
+        return self.gate.update(tick, 0.0 if measured and not signs else math.nan)
 
 
 def watch_for(seat: str, kind: str, rule: Rule, strict: bool) -> Watch:

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from obr_ros.core.behaviors import LOOKS, likeliest
+from obr_ros.core.gate import Gate
 from obr_ros.core.rules import DrowsinessWatch, watch_for
 from obr_ros.core.settings import Settings
+from obr_ros.core.speed import moving, parked
 from obr_ros.core.timeline import Tick, reached
 from obr_ros.core.types import DRIVER, Alert, SeatScores, SeatState
 
@@ -17,21 +19,28 @@ class SeatMonitor:
         rules = {kind: rule for kind, rule in settings.rules.items() if rule.enabled and seat in rule.seats}
         self._watches = [watch_for(seat, kind, rule, settings.strict_gate) for kind, rule in rules.items()]
         self._drowsiness = DrowsinessWatch(seat, settings.drowsiness)
-        self.gates = [*(watch.gate for watch in self._watches), self._drowsiness.gate]
         self._latest: SeatScores | None = None
         self._empty_s = 0.0
+
+    @property
+    def gates(self) -> list[Gate]:
+        return [*(watch.gate for watch in self._watches), self._drowsiness.gate]
 
     def update(self, tick: Tick, scores: SeatScores | None, speed_mps: float) -> list[Alert]:
         """Take a good frame. `scores` is None if nobody is seen in the seat."""
         self._latest = scores
-        self._empty_s = 0.0 if scores else self._empty_s + tick.dt_s
+        was_empty, self._empty_s = reached(self._empty_s, LEFT_S), 0.0 if scores else self._empty_s + tick.dt_s
         if self._seat != DRIVER and reached(self._empty_s, LEFT_S):
             return [alert for gate in self.gates if (alert := gate.end(tick.time_s, "seat_empty"))]
+        alerts: list[Alert] = []
+        if scores and was_empty and not moving(speed_mps):  # someone else, or rested
+            alerts += filter(None, [self._drowsiness.gate.end(tick.time_s, "seat_empty")])
+            self._drowsiness = DrowsinessWatch(self._seat, self._settings.drowsiness)
         scores, speed_kmh = scores or SeatScores(self._seat, {}), 3.6 * speed_mps
-        if speed_kmh < self._settings.eyes_off_road.min_speed_kmh and scores.face_visible:
-            # Whoever may look away is not unresponsive for doing so.
+        if parked(speed_mps) and self._settings.eyes_off_road.min_speed_kmh and scores.face_visible:
+            # Parked, a driver who looks away, or down before getting out, is not unresponsive.
             scores = replace(scores, scores={**scores.scores, **dict.fromkeys(LOOKS, 0.0)})
-        alerts = [alert for watch in self._watches if (alert := watch.update(tick, scores, speed_kmh))]
+        alerts += [alert for watch in self._watches if (alert := watch.update(tick, scores, speed_kmh))]
         if drowsy := self._drowsiness.update(tick, scores, alerts):
             alerts.append(drowsy)
         return alerts

@@ -7,6 +7,7 @@ from obr_ros.core.behaviors import BEHAVIORS, LOOKS, PHONE, SMOKING
 from obr_ros.core.declare import Value, flatten, override, setting
 from obr_ros.core.errors import ObrError, suggestion
 from obr_ros.core.saved_calibration import parse_normals
+from obr_ros.core.speed import STANDSTILL_KMH
 from obr_ros.core.types import DRIVER, PASSENGER
 
 SEVERITIES = ("notice", "warning", "critical")
@@ -132,7 +133,7 @@ class NotMonitored:
     startup_s: float = setting(3.0, "Raised after this long if no frame has ever come.", "s", (0.5, 60))
 
 
-POSTURE = QuietRule(min_speed_kmh=2.0, release_s=0.6)  # arms are read less often and less surely than a face
+POSTURE = QuietRule(min_speed_kmh=STANDSTILL_KMH, release_s=0.6)  # arms are read less surely than a face
 
 
 @dataclass(frozen=True)
@@ -150,7 +151,7 @@ class Settings:
     cues: Cues = Cues()
     strict_gate: bool = setting(False, "The edge paper's equation 4: one weak or outscored frame resets a timer.")
     eyes_closed: Rule = Rule(behaviors=("eyes_closed",), escalate_s=3.0)
-    eyes_off_road: GlanceRule = GlanceRule(behaviors=LOOKS, min_speed_kmh=2.0, hold_s=3.0, release_s=0.3)
+    eyes_off_road: GlanceRule = GlanceRule(behaviors=LOOKS, min_speed_kmh=STANDSTILL_KMH, hold_s=3.0, release_s=0.3)
     unresponsive: Rule = Rule(behaviors=("eyes_closed", *LOOKS), severity="critical", hold_s=6.0, release_s=0.3)
     yawning: QuietRule = QuietRule(behaviors=("yawning",), severity="notice", hold_s=1.5, release_s=0.3)
     phone: QuietRule = replace(POSTURE, behaviors=PHONE, hold_s=2.5)

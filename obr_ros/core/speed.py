@@ -4,6 +4,17 @@ import math
 
 import numpy as np
 
+STANDSTILL_KMH = 2.0
+
+
+def parked(speed_mps: float) -> bool:
+    """With an unknown speed, the vehicle is neither parked nor moving."""
+    return 3.6 * speed_mps < STANDSTILL_KMH
+
+
+def moving(speed_mps: float) -> bool:
+    return 3.6 * speed_mps >= STANDSTILL_KMH
+
 
 class Speedometer:
     def __init__(self, timeout_s: float) -> None:

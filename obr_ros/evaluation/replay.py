@@ -10,7 +10,7 @@ from obr_ros.core.alerts import AlertStage
 from obr_ros.core.metrics_events import AlertTimes
 from obr_ros.core.rules import FALL_S
 from obr_ros.core.settings import GlanceRule, Rule, Settings
-from obr_ros.core.timeline import FIRST_FRAME_S, TOLERANCE_S
+from obr_ros.core.timeline import FIRST_FRAME_S, GAP_S, TOLERANCE_S
 from obr_ros.core.types import Scores
 from obr_ros.evaluation.track import Track
 from obr_ros.io.alert_table import AlertRow, alert_rows
@@ -56,18 +56,20 @@ def _bursts(track: Track, rule: Rule) -> Iterator[tuple[int, int, int]]:
     weak = (evidence < rule.release_threshold - ROUNDING).tolist()
     steps_s = [0.0, *track.step_s.tolist()]
     rest_s = max(FALL_S, rule.release_s, rule.reset_s if isinstance(rule, GlanceRule) else 0.0)
+    # Bad frames just before evidence count towards it, so the stage must see those too.
+    before = np.maximum(np.searchsorted(track.time_s, track.time_s - GAP_S - TOLERANCE_S) - 1, 0).tolist()
     last = -1
     for start in np.flatnonzero(evidence >= rule.threshold - ROUNDING).tolist():
         if start <= last:
             continue
-        latest, witnesses, calm_s = start, 0, 0.0
+        previous, latest, witnesses, calm_s = max(last, 0), start, 0, 0.0
         for last in range(start, len(weak)):
             # A class that may have given evidence, and is now out of sight, holds the timers.
             if not weak[last] or witnesses & ~known[last]:
                 latest, witnesses, calm_s = last, witnesses | known[last], 0.0
             elif (calm_s := calm_s + steps_s[last]) >= rest_s:
                 break
-        yield max(start - 1, 0), latest, last
+        yield max(before[start], previous), latest, last
 
 
 def _may_raise(track: Track, rule: Rule, bursts: NDArray[np.intp]) -> NDArray[np.bool_]:
@@ -75,7 +77,10 @@ def _may_raise(track: Track, rule: Rule, bursts: NDArray[np.intp]) -> NDArray[np
     slack_s = FIRST_FRAME_S + 2 * TOLERANCE_S
     may = end_s - start_s + slack_s >= rule.hold_s
     if isinstance(rule, GlanceRule) and rule.total_s:
-        away_s = np.cumsum(np.append(0.0, track.step_s[:-1]) * (track.evidence(rule) >= rule.threshold - ROUNDING))
+        evidence = track.evidence(rule)
+        known_s = np.maximum.accumulate(np.where(np.isnan(evidence), track.time_s[0], track.time_s))
+        most_s = np.minimum(np.append(0.0, track.time_s[1:] - known_s[:-1]), GAP_S + TOLERANCE_S)
+        away_s = np.cumsum(most_s * (evidence >= rule.threshold - ROUNDING))
         before_s = np.append(0.0, away_s)[np.searchsorted(track.time_s, track.time_s - rule.window_s)]
         full_s = track.time_s[away_s - before_s + slack_s >= rule.total_s]
         may |= np.searchsorted(full_s, end_s + rule.window_s, "right") > np.searchsorted(full_s, start_s)

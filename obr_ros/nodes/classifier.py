@@ -27,7 +27,7 @@ class ClassifierNode(ObrNode):
         try:
             if not (file := self.settings.calibration.file):
                 raise ObrError("Set calibration.file to say where to save.")
-            seats = write_calibration(Path(file).expanduser(), self._stage.normals())
+            seats = write_calibration(Path(file).expanduser(), self._stage.normals.learned())
             response.success, response.message = True, f"Saved {', '.join(seats)} to {file}"
         except (ObrError, OSError) as error:
             response.success, response.message = False, str(error)

@@ -57,14 +57,14 @@ class FeatureStage:
             raise ObrError(f"A frame's time must be a number of seconds, not {time_s}.")
         tick = self._timeline.advance(time_s)
         if tick and tick.restarted:
-            self._cabin = Cabin(self._models, self._settings)
+            self._cabin.lose_track()
             self._check = FrameCheck()
         return bool(tick)
 
     def _measure(self, image: Image, time_s: float) -> tuple[SeatFeatures, ...]:
         image = upright(image, self._settings.picture)
         if self._shape and image.shape != self._shape:
-            self._cabin.rescale(image.shape[1] / self._shape[1], image.shape[0] / self._shape[0])
+            self._cabin.lose_track(image.shape[1] / self._shape[1], image.shape[0] / self._shape[0])
         self._shape = image.shape
         self._cabin.track(image, time_s)
         return tuple(

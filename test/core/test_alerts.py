@@ -141,3 +141,25 @@ def test_ordinary_blinking_is_not_drowsiness():
     drive = Drive(*[(0.2, ASLEEP), (3.8, ROAD)] * 30)
     assert drive.kinds == []
     assert drive.stage.state().seats[0].perclos == pytest.approx(0.05, abs=0.005)
+
+
+def test_a_frame_rate_too_low_to_time_anything_is_a_fault():
+    drive = Drive((9, ASLEEP), fps=1.5)
+    assert (drive.kinds, drive.stage.state().status) == (["not_monitored"], Status.FAULT)
+
+
+def test_bad_frames_between_good_ones_do_not_slow_the_timers():
+    (alert,) = Drive((1, ROAD), *[(0.04, ASLEEP), (0.08, COVERED)] * 12).raised()
+    assert (alert.kind, alert.raised_s) == ("eyes_closed", pytest.approx(1.96))
+
+
+def test_drowsiness_from_yawns_passes_behind_sunglasses():
+    drive = Drive(*[(20, SUNGLASSES), (3, doing(yawning=1.0, eyes_closed=float("nan")))] * 3)
+    assert "drowsiness" in drive.active
+    assert drive.then((320, SUNGLASSES)).active == set()
+
+
+def test_a_new_driver_does_not_inherit_drowsiness():
+    drive = Drive(*[(20, ROAD), (3, YAWN)] * 3, (1, ROAD), (30, HIDDEN))
+    assert "drowsiness" in drive.active
+    assert drive.then((1, ROAD)).active == set()

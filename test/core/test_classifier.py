@@ -15,6 +15,10 @@ from obr_ros.core.types import Features, SeatFeatures
 class Person:
     def __init__(self):
         self.stage, self.frames, self.occupant = ClassifierStage(Settings()), itertools.count(), 0
+        self.speed_mps = math.nan
+
+    def leaves(self, seconds):
+        self.frames, self.occupant = itertools.count(next(self.frames) + 10 * seconds), self.occupant + 1
 
     def shows(self, seconds, yaw=0.0, pitch=0.0, eye=0.28, mouth=0.02, mouth_width=0.5):
         values = {"head_yaw_deg": yaw, "gaze_yaw_deg": yaw, "head_pitch_deg": pitch, "gaze_pitch_deg": pitch}
@@ -23,7 +27,7 @@ class Person:
             "driver", self.occupant, layout.pack(values | {"mouth_open": mouth, "mouth_width": mouth_width})
         )
         for _ in range(round(seconds * 10)):
-            scores = self.stage.process(Features(next(self.frames) / 10, (seat,)))
+            scores = self.stage.process(Features(next(self.frames) / 10, (seat,), speed_mps=self.speed_mps))
         return scores.seats[0].scores
 
 
@@ -74,7 +78,7 @@ def test_a_minute_of_staring_teaches_nothing(stare, behavior):
 def test_a_start_spent_looking_down_is_unlearned():
     person = Person()
     person.shows(20, pitch=-30)
-    person.shows(25)
+    assert person.shows(140)["normal"] > 0.9
     assert person.shows(1, pitch=-30, eye=0.18)["look_down"] > 0.75
 
 
@@ -98,3 +102,34 @@ def test_eyes_in_profile_are_unknown():
 def test_a_turn_stays_a_turn_for_a_camera_on_its_side():
     assert relative_deg(0, 30, 0, 0, 90) == pytest.approx((30, 0), abs=1e-6)
     assert relative_deg(40, -5, 40, 15, 0) == pytest.approx((0, -20), abs=1e-6)
+
+
+def test_watching_a_traffic_light_does_not_move_the_road():
+    person = Person()
+    person.shows(12)
+    person.shows(40, pitch=28)
+    assert person.shows(0.1)["normal"] > 0.9
+
+
+def test_where_a_parked_driver_faced_gives_way_to_the_road():
+    person = Person()
+    person.speed_mps = 0.0
+    person.shows(90, yaw=-40)
+    person.speed_mps = 10.0
+    assert person.shows(5)["normal"] > 0.9
+
+
+def test_coming_back_into_view_with_a_dropped_head():
+    person = Person()
+    person.shows(12)
+    person.leaves(6)
+    assert person.shows(10, pitch=-30, eye=0.18)["look_down"] > 0.75
+
+
+@pytest.mark.parametrize(("speed_mps", "relearned"), [(math.nan, True), (0.0, True), (20.0, False)])
+def test_drivers_change_only_while_the_vehicle_may_be_parked(speed_mps, relearned):
+    person = Person()
+    person.shows(30, eye=0.34)
+    person.speed_mps = speed_mps
+    person.leaves(6)
+    assert (person.shows(2, eye=0.17)["eyes_closed"] < 0.1) == relearned

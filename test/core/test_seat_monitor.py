@@ -81,3 +81,7 @@ def test_a_missing_or_stale_speed_mutes_nothing():
 def test_the_profiles_timings(profile, speed_kmh, after_s):
     raised = Drive((8, at(speed_kmh, DOWN)), profiles=[profile]).raised("eyes_off_road")
     assert [alert.raised_s for alert in raised] == ([pytest.approx(after_s, abs=0.05)] if after_s else [])
+
+
+def test_a_dropped_head_is_unresponsive_even_where_distraction_is_muted():
+    assert Drive((7, at(15, DOWN)), profiles=["euro_ncap"]).kinds == ["unresponsive"]

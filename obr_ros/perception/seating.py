@@ -1,0 +1,101 @@
+"""Who sits where: by drawn regions, or by the wheel's side at first and by each seat's place from then on."""
+
+import itertools
+import math
+
+from obr_ros.core.settings import Seats
+from obr_ros.core.timeline import reached
+from obr_ros.perception.crop import Crop
+from obr_ros.perception.person import Person
+from obr_ros.perception.seat import Seat
+
+SETTLING_S = 1.0  # after the first sighting, the real driver may still turn up on the wheel side
+JUST_LOST_S = 2.0
+SAME_PERSON_HEADS, APART_HEADS, SEAT_RADIUS_HEADS = 0.8, 1.3, 2.5
+SMALLEST_IN_FRONT = 0.4  # of the largest head: anyone smaller is in the back, or outside
+
+Size = tuple[int, ...]  # the picture's rows and columns
+
+
+class Seating:
+    def __init__(self, settings: Seats, first_occupant: int) -> None:
+        self.seats = [Seat(name, first_occupant) for name in settings.names]
+        self._regions = settings.boxes()
+        # Seen from the front, the wheel of a left-hand drive is on the right.
+        self._wheel_x = 1 if settings.wheel_side == "left" else -1
+        self._first_s = math.nan
+        self._two_people = False
+
+    def settling(self, time_s: float) -> bool:
+        return not self._regions and not reached(time_s - self._first_s, SETTLING_S)
+
+    def lose_track(self, x_factor: float, y_factor: float) -> None:
+        self._first_s -= math.inf  # settled, unless nobody has been seen yet
+        for seat in self.seats:
+            seat.lose_track(x_factor, y_factor)
+
+    def has_room(self, head: Crop, size: Size, time_s: float) -> bool:
+        seat = self._seat_for(head, size, time_s)
+        return self.settling(time_s) or bool(seat and not seat.person)
+
+    def add(self, found: list[tuple[Crop, Person]], size: Size, time_s: float) -> None:
+        if found and self.settling(time_s):
+            self._seat_by_wheel(found, time_s)
+            return
+        for head, person in sorted(found, key=lambda each: -each[0].size):
+            if (seat := self._seat_for(head, size, time_s)) and not seat.person:
+                if not self._two_people and seat.place and seat.place.distance(head) > SEAT_RADIUS_HEADS:
+                    seat.place = None  # the camera has moved
+                seat.take(person, time_s)
+
+    def review(self, size: Size, time_s: float) -> None:
+        """Undo what trackers get wrong: sliding over to a neighbour, and being found again in the wrong seat."""
+        for seat in self.seats:
+            if not (seat.head and seat.person) or (other := self._nearest(seat.head, size)) in (seat, None):
+                continue
+            if other and not seat.confirmed and not other.person and other.holds(seat.head):
+                other.take(seat.person, time_s)
+                seat.vacate()
+            elif not seat.person.mesh and (self._two_people or self._regions):
+                seat.vacate()
+        for pair in itertools.combinations(self.seats, 2):
+            if (head := pair[0].head) and pair[1].head:
+                self._two_people |= head.distance(pair[1].head) > APART_HEADS
+                if head.distance(pair[1].head) < SAME_PERSON_HEADS / 2:
+                    max(pair, key=lambda seat: head.distance(seat.place or head)).vacate()
+
+    def _seat_by_wheel(self, found: list[tuple[Crop, Person]], time_s: float) -> None:
+        people = found + [(seat.head, seat.person) for seat in self.seats if seat.head and seat.person]
+        largest = max(head.size for head, _ in people)
+        front = [each for each in people if each[0].size >= SMALLEST_IN_FRONT * largest]
+        front.sort(key=lambda each: -self._wheel_x * each[0].x)
+        for i, (_, person) in zip(range(len(front)), (front[0], front[-1]), strict=False):
+            if (seat := self.seats[i]).person is not person:
+                self.seats[i] = Seat(seat.name, seat.occupant + (seat.place is not None))
+                self.seats[i].take(person, time_s)
+        if math.isnan(self._first_s):
+            self._first_s = time_s
+
+    def _seat_for(self, head: Crop, size: Size, time_s: float) -> Seat | None:
+        """For someone who has just been found."""
+        just_lost = [seat for seat in self.seats if not seat.person and time_s - seat.seen_s < JUST_LOST_S]
+        for seat in just_lost:
+            if seat.last_head and seat.last_head.distance(head) < SAME_PERSON_HEADS:
+                return seat
+        driver, passenger = self.seats[0], self.seats[-1]
+        if self._regions or not driver.place:
+            return self._nearest(head, size)
+        if head.size < SMALLEST_IN_FRONT * driver.place.size and not driver.holds(head):
+            return None
+        if self._two_people:
+            return self._nearest(head, size)
+        # With only one person ever seen, whoever appears as the driver vanishes is the driver.
+        near = driver.place.distance(head) < SEAT_RADIUS_HEADS
+        return driver if not driver.person and (near or time_s - driver.seen_s < JUST_LOST_S) else passenger
+
+    def _nearest(self, head: Crop, size: Size) -> Seat | None:
+        if not self._regions:
+            return min(self.seats, key=lambda seat: head.distance(seat.place) if seat.place else math.inf)
+        x, y = head.x / size[1], head.y / size[0]
+        boxes = ((seat, self._regions[seat.name]) for seat in self.seats)
+        return next((seat for seat, box in boxes if box[0] <= x <= box[2] and box[1] <= y <= box[3]), None)
