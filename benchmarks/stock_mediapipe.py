@@ -1,4 +1,4 @@
-"""The peer's side of face_path.py. It runs in a venv of its own, since mediapipe pins numpy 1."""
+"""The peer's side of peers.py. It runs in a venv of its own, since mediapipe pins numpy 1."""
 
 import sys
 import time
@@ -9,12 +9,26 @@ import numpy as np
 
 frames = np.load(sys.argv[1])
 height, width = frames.shape[1:3]
-mesh = mediapipe.solutions.face_mesh.FaceMesh(refine_landmarks=True)
-mesh.process(cv2.cvtColor(frames[0], cv2.COLOR_BGR2RGB))
-start_s = time.process_time()
-found = [mesh.process(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)).multi_face_landmarks for frame in frames]
-cpu_ms = 1e3 * (time.process_time() - start_s) / len(frames)
-points = [
-    [(p.x * width, p.y * height) for p in faces[0].landmark] if faces else [(np.nan,) * 2] * 478 for faces in found
-]
-np.savez(sys.argv[2], cpu_ms=cpu_ms, points=points)
+
+
+def timed(*solutions):
+    """CPU milliseconds a frame, and the first solution's results."""
+
+    def process(frame):
+        rgb = cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)
+        return [solution.process(rgb) for solution in solutions]
+
+    process(frames[0])
+    start_s = time.process_time()
+    results = [process(frame) for frame in frames]
+    return 1e3 * (time.process_time() - start_s) / len(frames), [each[0] for each in results]
+
+
+face_mesh = mediapipe.solutions.face_mesh.FaceMesh
+face_ms, results = timed(face_mesh(refine_landmarks=True))
+both_ms, _ = timed(face_mesh(refine_landmarks=True), mediapipe.solutions.pose.Pose())
+points = np.full((len(frames), 478, 2), np.nan)
+for row, result in zip(points, results, strict=True):
+    if result.multi_face_landmarks:
+        row[:] = [(point.x * width, point.y * height) for point in result.multi_face_landmarks[0].landmark]
+np.savez(sys.argv[2], face_ms=face_ms, both_ms=both_ms, points=points)

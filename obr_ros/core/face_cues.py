@@ -108,5 +108,5 @@ def _mouth_gape(now: Values, normal: Values) -> float:
     resting = min(known_or(normal["mouth_open"], 0), WIDEST_RESTING_MOUTH)
     # A laugh opens the mouth too, but also pulls it wide.
     widening = known_or(now["mouth_width"] / normal["mouth_width"], 1)
-    gape = now["mouth_open"] - resting - max(0.0, widening - 1.15)
+    gape = now["mouth_open"] - resting - min(max(0.0, widening - 1.15), 0.15)
     return PROFILE_TRUST * gape if _from_the_side(normal) else gape

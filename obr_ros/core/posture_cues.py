@@ -17,6 +17,7 @@ SCORED = (
 
 
 CHEST_HEADS = 0.8
+COVERED_YAWN = 0.35  # a hand before a mouth this open is being polite
 SIDE_ON = 0.6  # of `ahead`
 
 
@@ -66,7 +67,7 @@ class Arm:
         )
 
     def at_mouth(self) -> float:
-        if not self._fingers_seen:
+        if not self._fingers_seen or self._now["mouth_open"] > COVERED_YAWN:
             return 0.0
         offset = self._tips - self._mouth
         forward, side_on = offset.real * self._facing, abs(self._facing)

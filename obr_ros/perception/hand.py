@@ -12,6 +12,7 @@ from obr_ros.perception.runtime import Network
 
 SIDE = 224
 NEAR_HEADS = 2.0
+NEW_PRESENCE, KEPT_PRESENCE = 0.88, 0.5  # the model gives up to 0.85 to a bare cheek
 MOST_MISSES, IDLE_TURNS = 2, 4
 ONWARD_HEADS = (0.1, 0.45, 0.7)
 PALM = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
@@ -21,12 +22,12 @@ class HandModel:
     def __init__(self, model: bytes) -> None:
         self.network = Network(model)
 
-    def __call__(self, image: Image, crop: Crop) -> tuple[Floats, bool]:
-        """The 21 points, and whether they are really a hand's."""
+    def __call__(self, image: Image, crop: Crop) -> tuple[Floats, float]:
+        """The 21 points, and how surely they are a hand's."""
         fill(self.network.input(), brighten(crop.sample(image, SIDE)))
         self.network.run()
         points = crop.to_picture(self.network.output(0).reshape(-1, 3), SIDE)
-        return points[:, :2], self.network.output(1).item() > 0.5
+        return points[:, :2], self.network.output(1).item()
 
 
 class HandTracker:
@@ -70,12 +71,13 @@ class HandTracker:
         self._turns += 1
         if self._misses >= 2 * len(ONWARD_HEADS) and self._turns % IDLE_TURNS:
             return
-        points, found = self._model(image, self._crop or self._first)
+        points, presence = self._model(image, self._crop or self._first)
+        found = presence > (NEW_PRESENCE if self.points is None else KEPT_PRESENCE)
         self._misses = 0 if found else self._misses + 1
         if found or self._misses > MOST_MISSES:
             self.points = points if found else None
         # Even a doubtful first look usually points at the hand, so it earns a second.
-        follow = found or not self._crop
+        follow = found or not self._crop or (presence > KEPT_PRESENCE and self._misses % 4 > 0)
         self._crop = _around(points, self._first.size) if follow else None
 
 
