@@ -33,7 +33,7 @@ def mounted(film, rotation_deg, mirrored):
     + [("chin_rest", []), ("hand_on_hair", [])],
 )
 def test_what_a_hand_does(act, expected):
-    assert told(watch(frames(Story(7.5, [Act(act, 3.5, 8)]), fps=10))) == expected
+    assert told(watch(frames(Story(8.5, [Act(act, 3.5, 9)]), fps=10))) == expected
 
 
 def test_a_call_at_night_in_grey():

@@ -69,7 +69,7 @@ class HandTracker:
             return
         # Once every guess has failed, the pose has probably made the hand up. Then only a few turns are taken.
         self._turns += 1
-        if self._misses >= 2 * len(ONWARD_HEADS) and self._turns % IDLE_TURNS:
+        if self._misses >= 2 * len(ONWARD_HEADS) and not self._crop and self._turns % IDLE_TURNS:
             return
         points, presence = self._model(image, self._crop or self._first)
         found = presence > (NEW_PRESENCE if self.points is None else KEPT_PRESENCE)

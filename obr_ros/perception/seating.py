@@ -11,6 +11,7 @@ from obr_ros.perception.seat import Seat
 
 SETTLING_S = 1.0  # after the first sighting, the real driver may still turn up on the wheel side
 JUST_LOST_S = 2.0
+TWO_FACES_S, TWO_BODIES_S = 0.3, 6.0  # how long two tracks must stay apart to be two people
 SAME_PERSON_HEADS, APART_HEADS, SEAT_RADIUS_HEADS = 0.8, 1.3, 2.5
 SMALLEST_IN_FRONT = 0.4  # of the largest head: anyone smaller is in the back, or outside
 
@@ -23,7 +24,7 @@ class Seating:
         self._regions = settings.boxes()
         # Seen from the front, the wheel of a left-hand drive is on the right.
         self._wheel_x = 1 if settings.wheel_side == "left" else -1
-        self._first_s = math.nan
+        self._first_s = self._together_s = math.nan
         self._two_people = False
 
     def settling(self, time_s: float) -> bool:
@@ -50,19 +51,34 @@ class Seating:
 
     def review(self, size: Size, time_s: float) -> None:
         """Undo what trackers get wrong: sliding over to a neighbour, and being found again in the wrong seat."""
+        for pair in itertools.combinations(self.seats, 2):
+            if (head := pair[0].head) and pair[1].head and head.distance(pair[1].head) < SAME_PERSON_HEADS / 2:
+                max(pair, key=lambda seat: head.distance(seat.place or head)).vacate()
+        if not (self._regions or self._two_people):
+            self._doubt_the_passenger(time_s)
+            return
         for seat in self.seats:
-            if not (seat.head and seat.person) or (other := self._nearest(seat.head, size)) in (seat, None):
+            if not (seat.head and seat.person) or not (other := self._nearest(seat.head, size)) or other is seat:
                 continue
-            if other and not seat.confirmed and not other.person and other.holds(seat.head):
+            if not seat.confirmed and not other.person and other.holds(seat.head):
                 other.take(seat.person, time_s)
                 seat.vacate()
-            elif not seat.person.mesh and (self._two_people or self._regions):
+            elif not seat.person.mesh:
                 seat.vacate()
-        for pair in itertools.combinations(self.seats, 2):
-            if (head := pair[0].head) and pair[1].head:
-                self._two_people |= head.distance(pair[1].head) > APART_HEADS
-                if head.distance(pair[1].head) < SAME_PERSON_HEADS / 2:
-                    max(pair, key=lambda seat: head.distance(seat.place or head)).vacate()
+
+    def _doubt_the_passenger(self, time_s: float) -> None:
+        """A driver who moves suddenly can be found in the new place while their old track lingers."""
+        driver, passenger = self.seats
+        if not (passenger.person and passenger.head):
+            self._together_s = math.nan
+        elif driver.person and driver.head:
+            if driver.head.distance(passenger.head) < APART_HEADS or math.isnan(self._together_s):
+                self._together_s = time_s
+            two_faces = driver.person.mesh and passenger.person.mesh
+            self._two_people = reached(time_s - self._together_s, TWO_FACES_S if two_faces else TWO_BODIES_S)
+        elif driver.holds(passenger.head) or time_s - driver.seen_s < JUST_LOST_S:
+            driver.take(passenger.person, time_s)
+            self.seats[1] = Seat(passenger.name, passenger.occupant + 1)
 
     def _seat_by_wheel(self, found: list[tuple[Crop, Person]], time_s: float) -> None:
         people = found + [(seat.head, seat.person) for seat in self.seats if seat.head and seat.person]
