@@ -19,11 +19,17 @@
       file: ""  # Start from the calibration in this file, if it exists; obr/save_calibration writes it.
       normal: ""  # Filled in from that file at start-up, so that a bag replays without it.
     models_folder: ""  # Load the landmark models from here, and never download them.
+    model: ""  # A bundle's folder, from obr-train; empty uses the built-in cues alone.
+    model_classes: [""]  # Filled in from that bundle at start-up.
+    model_hz: 10.0  # How often the bundle's models run, at most. (1 to 120 Hz)
+    device: "cpu"  # Where the bundle's first model runs. It never falls back.
+    landmarks: true  # False runs a bundle's frame model alone, and takes the driver to be in view.
     record:
       folder: ""  # Record a bag in this folder; empty records nothing.
       pictures: false  # Record the images too. They show people's faces.
     overlay: false  # Publish the annotated picture on obr/overlay.
     cues:
+      enabled: true  # Whether the built-in cues are scored; without them, a bundle's classes alone are.
       side_deg: 25.0  # Gaze this far left or right of straight ahead scores 0.75. (10 to 90 deg)
       down_deg: 20.0  # Gaze this far below straight ahead scores 0.75. (10 to 60 deg)
       yawn_ratio: 0.4  # A mouth this much more open than normal scores 0.75. (0.2 to 1.5 widths)
@@ -120,6 +126,18 @@
       behaviors: ["reaching_behind"]  # The classes whose scores are summed as evidence.
       seats: ["driver"]  # The seats that this alert is raised for.
       min_speed_kmh: 2.0  # Muted while the vehicle is known to be slower. (0 to 100 km/h)
+      severity: "warning"  # Severity when raised.
+      threshold: 0.75  # Evidence at or above this runs the timer. (0 to 1)
+      hold_s: 1.0  # Raised once the timer reaches this. (0 to 60 s)
+      escalate_s: 0.0  # Becomes critical once the timer reaches this; 0 is never. (0 to 120 s)
+      release_threshold: 0.6  # Evidence below this counts towards the end. (0 to 1)
+      release_s: 0.6  # Ends, or resets the timer, after this long below that. (0 to 60 s)
+      cooldown_s: 2.0  # Not raised again for this long after it ends. (0 to 600 s)
+    own:
+      enabled: true  # Whether this alert is raised at all.
+      behaviors: [""]  # The classes whose scores are summed as evidence.
+      seats: ["driver"]  # The seats that this alert is raised for.
+      min_speed_kmh: 0.0  # Muted while the vehicle is known to be slower. (0 to 100 km/h)
       severity: "warning"  # Severity when raised.
       threshold: 0.75  # Evidence at or above this runs the timer. (0 to 1)
       hold_s: 1.0  # Raised once the timer reaches this. (0 to 60 s)

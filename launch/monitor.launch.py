@@ -26,6 +26,7 @@ def start(context: LaunchContext) -> list[Node]:
 def generate_launch_description() -> LaunchDescription:
     arguments = {
         "source": "a camera (0, /dev/video0), a video, a bag, topic:/name or demo; by default the parameter file's",
+        "model": "a bundle's folder, from obr-train",
         "params_file": "parameter files or profiles, separated by commas",
         "record": "record a new bag in this folder; record.pictures:=true adds the images",
         "topic": "a bag's image topic, if it has several",

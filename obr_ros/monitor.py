@@ -9,6 +9,7 @@ from obr_ros.core.classifier import ClassifierStage
 from obr_ros.core.settings import Settings
 from obr_ros.core.types import Alert, CabinState, Features, Image, Scores
 from obr_ros.io.calibration import write_calibration
+from obr_ros.perception.bundle import trained_scorer
 from obr_ros.perception.features import FeatureStage
 
 
@@ -25,7 +26,7 @@ class Result:
 class Monitor:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
-        self._classifier = ClassifierStage(self.settings)
+        self._classifier = ClassifierStage(self.settings, trained_scorer(self.settings))
         self._alerts = AlertStage(self.settings)
 
     @cached_property

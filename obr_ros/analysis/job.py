@@ -71,7 +71,7 @@ def _write(folder: Path, recording: Recording, settings: Settings, options: Opti
 
 def _warn_of_idle_settings(recording: Recording, settings: Settings) -> None:
     changed = dict(flatten(settings).items() - flatten(recording.settings).items())
-    idle = sorted(name for name in changed if name.partition(".")[0] in FEATURE_SECTIONS)
+    idle = sorted(name for name in changed if name.partition(".")[0] in FEATURE_SECTIONS and name != "model")
     if recording.holds_features and idle:
         cure = "If it holds images too, choose them with --topic."
         log.warning("%s holds finished features, which %s cannot change. %s", recording.path, ", ".join(idle), cure)

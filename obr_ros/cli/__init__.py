@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from argparse import ArgumentParser
 from importlib import import_module
 
 from obr_ros.cli.arguments import make_parser
@@ -10,13 +11,18 @@ from obr_ros.core.errors import ObrError
 
 
 def main(argv: list[str] | None = None) -> int:
-    args = make_parser().parse_args(argv)
+    return dispatch(make_parser(), __name__, argv)
+
+
+def dispatch(parser: ArgumentParser, package: str, argv: list[str] | None) -> int:
+    """Runs `main` of the package's module that is named after the subcommand."""
+    args = parser.parse_args(argv)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny, and its idle threads spin
-    logging.basicConfig(format="obr: %(message)s")
+    logging.basicConfig(format=f"{parser.prog}: %(message)s")
     try:
-        return import_module(f"obr_ros.cli.{args.command}").main(args) or 0
+        return import_module(f"{package}.{args.command}").main(args) or 0
     except (ObrError, OSError) as error:
-        print(f"obr: {error}", file=sys.stderr)
+        print(f"{parser.prog}: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

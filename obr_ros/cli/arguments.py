@@ -11,6 +11,14 @@ def make_parser() -> ArgumentParser:
     add = settings.add_argument
     add("--params", action="append", default=[], metavar="FILE", help="a parameter file or a profile; repeatable")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="one setting (see 'obr params'); repeatable")
+    add(
+        "--model",
+        dest="set",
+        action="append",
+        type="model={}".format,
+        metavar="BUNDLE",
+        help="a trained bundle's folder",
+    )
 
     bags = ArgumentParser(add_help=False)
     bags.add_argument("--topic", default="", metavar="NAME", help="a bag's image topic, if it has several")
@@ -34,14 +42,14 @@ def make_parser() -> ArgumentParser:
     add("--out", type=Path, required=True, metavar="DIR", help="each input's results go to DIR/<its name>/")
     add("--video", action="store_true", help="also write annotated.mp4")
     add("--pictures", action="store_true", help="put a picture of each alert in the report")
-    add("--jobs", type=_count, default=0, metavar="N", help="how many inputs at a time (default: one a core)")
+    add("--jobs", type=count, default=0, metavar="N", help="how many inputs at a time (default: one a core)")
     add("--cache", type=Path, metavar="DIR", help="keep extracted features here (default: the user's cache)")
 
     evaluate_arguments(command("evaluate", "score the results of 'obr analyze' against labels", settings))
 
     add = command("check", "say whether the camera and its mounting are good enough", settings, bags).add_argument
     add("source", nargs="?", help="as for 'obr run', or a photo")
-    add("--seconds", type=_count, default=5, metavar="N", help="how long to watch (default: 5)")
+    add("--seconds", type=count, default=5, metavar="N", help="how long to watch (default: 5)")
     add("--out", type=Path, metavar="FILE", help="where the picture goes (default: a new check.jpg)")
 
     add = command("params", "print every setting, as a parameter file", settings).add_argument
@@ -52,7 +60,7 @@ def make_parser() -> ArgumentParser:
     return parser
 
 
-def _count(text: str) -> int:
+def count(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise ArgumentTypeError(f"must be 1 or more, not '{text}'")
     return int(text)

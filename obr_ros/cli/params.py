@@ -29,18 +29,18 @@ def as_yaml(settings: Settings) -> Iterator[str]:
 
 def as_markdown(settings: Settings) -> Iterator[str]:
     """The rules share their fields, so those stand once, with a table of each kind's values."""
-    fields = {name: spec for rule in settings.rules.values() for name, _, spec in walk(rule)}
+    fields = {name: spec for rule in settings.rule_sections.values() for name, _, spec in walk(rule)}
     yield from ("| Name | Default | Unit | Range | Meaning |", "|---|---|---|---|---|")
     for name, value, spec in walk(settings):
-        if name.partition(".")[0] not in settings.rules:
+        if name.partition(".")[0] not in settings.rule_sections:
             yield f"| `{name}` | {_cell(value)} | {spec.unit} | {spec.allowed} | {spec.help} |"
     for name, spec in fields.items():
-        allowed = "the 17 behaviours" if name == "behaviors" else spec.allowed
+        allowed = "the 17 behaviours, and a bundle's classes" if name == "behaviors" else spec.allowed
         yield f"| `KIND.{name}` | below | {spec.unit} | {allowed} | {spec.help} |"
-    yield from ("", f"| `KIND` | {' | '.join(f'`{kind}`' for kind in settings.rules)} |")
-    yield "|---" * (len(settings.rules) + 1) + "|"
+    yield from ("", f"| `KIND` | {' | '.join(f'`{kind}`' for kind in settings.rule_sections)} |")
+    yield "|---" * (len(settings.rule_sections) + 1) + "|"
     for name in fields:
-        values = (flatten(rule).get(name) for rule in settings.rules.values())
+        values = (flatten(rule).get(name) for rule in settings.rule_sections.values())
         yield f"| `{name}` | {' | '.join('' if value is None else _cell(value) for value in values)} |"
 
 

@@ -18,7 +18,7 @@ class AlertStage:
     def _start(self) -> None:
         self._timeline = Timeline()
         self._skipped_s = 0.0
-        self._health = Health(self._settings.not_monitored, self._source)
+        self._health = Health(self._settings.not_monitored, self._source, self._settings.landmarks)
         self._seats = {name: SeatMonitor(name, self._settings) for name in self._settings.seats.names}
 
     def process(self, scores: Scores) -> list[Alert] | None:

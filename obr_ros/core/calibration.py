@@ -29,12 +29,12 @@ DIRECTION = ("head_yaw_deg", "head_pitch_deg", "head_roll_deg", "pose_yaw_deg", 
 class Calibration:
     def __init__(self, prior: layout.Values | None = None, trust: int = LEARNED) -> None:
         """A prior counts as `trust` samples."""
-        self._normal = layout.pack(prior or {})
-        self.normal: layout.Values = layout.unpack(self._normal)
+        self.vector = layout.pack(prior or {})
+        self.normal: layout.Values = layout.unpack(self.vector)
         self._samples = np.empty((MEMORY, len(layout.NAMES)), np.float32)
         self._parked = np.zeros(MEMORY, bool)
         self._count = self._driven = trust if prior else 0
-        self._samples[: self._count] = self._normal
+        self._samples[: self._count] = self.vector
         self._has_prior = bool(prior)
         self._credit = 0.0
         self._sampling = Every(1 / SAMPLE_HZ)
@@ -62,7 +62,7 @@ class Calibration:
             self._fit(values, parked)
 
     def _share(self, values: Floats, hands_busy: bool, learned: int) -> float:
-        yaw, pitch = _turns_deg(values[None], self._normal)[0].tolist()
+        yaw, pitch = _turns_deg(values[None], self.vector)[0].tolist()
         away = math.hypot(yaw, pitch) >= CONE_DEG
         if away and pitch < -2 / 3 * CONE_DEG and (learned >= SETTLED or self._has_prior):
             return DOWN_SHARE
@@ -71,13 +71,13 @@ class Calibration:
     def _fit(self, newest: Floats, now_parked: bool) -> None:
         samples, parked = self._samples[: self._count], self._parked[: self._count]
 
-        usual, rival = (~(np.hypot(*_turns_deg(samples, way).T) >= CONE_DEG) for way in (self._normal, newest))
+        usual, rival = (~(np.hypot(*_turns_deg(samples, way).T) >= CONE_DEG) for way in (self.vector, newest))
         alone = usual & ~rival
         support = (alone & ~parked).sum() + min((alone & parked).sum(), MOST_PARKED)
         if (rival & ~usual & (parked == now_parked)).sum() > min(support, ENTRENCHED):
             usual = rival
-        self._normal = _median(samples[usual])
-        self.normal = layout.unpack(self._normal)
+        self.vector = _median(samples[usual])
+        self.normal = layout.unpack(self.vector)
 
 
 def _turns_deg(rows: Floats, way: Floats) -> Floats:

@@ -11,9 +11,9 @@ RECOVERY_S = 0.5  # a stray good frame does not end the alert
 
 
 class Health:
-    def __init__(self, settings: NotMonitored, source: str) -> None:
+    def __init__(self, settings: NotMonitored, source: str, landmarks: bool = True) -> None:
         self.gate = Gate(DRIVER, "not_monitored", Rule(hold_s=settings.driver_s, release_s=RECOVERY_S))
-        self._settings = settings
+        self._settings, self._landmarks = settings, landmarks
         self._no_frames = f"no frames from {source}" if source else "no frames"
         self._last_s: float | None = None
         self._bad_s = 0.0  # since the last good frame
@@ -26,8 +26,9 @@ class Health:
         self._last_s, self._fault, self._after_gap = tick.time_s, fault, tick.gap_s > 0
         self._bad_s = self._bad_s + tick.dt_s + tick.gap_s if fault else 0.0
         if not fault:
-            self._view = _view(driver)
-        blind = bool(fault) or not driver or not (driver.face_visible or driver.gaze_yaw_deg >= -180)
+            self._view = _view(driver) if self._landmarks else (Status.OK, "")
+        seen = driver and (driver.face_visible or driver.gaze_yaw_deg >= -180 or not self._landmarks)
+        blind = bool(fault) or not seen
         return self.gate.update(tick, blind, at_once=reached(self._bad_s, self._settings.frames_s))
 
     def silence(self, silent_s: float, now_s: float) -> Alert | None:

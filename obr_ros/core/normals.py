@@ -7,7 +7,7 @@ from obr_ros.core.layout import Values
 from obr_ros.core.saved_calibration import parse_normals
 from obr_ros.core.speed import moving
 from obr_ros.core.timeline import reached
-from obr_ros.core.types import Features, SeatFeatures
+from obr_ros.core.types import Features, Floats, SeatFeatures
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,10 @@ class Normals:
             calibration = last.calibration if moving(frame.speed_mps) else last.calibration.successor()
         self._seats[seat.seat] = _Occupant(seat.occupant, frame.time_s, calibration)
         return calibration
+
+    def latest(self, seat: str) -> Floats:
+        """As far as it is learned."""
+        return self._seats[seat].calibration.vector
 
     def learned(self) -> dict[str, Values]:
         return {seat: each.calibration.normal for seat, each in self._seats.items() if each.calibration.progress == 1}

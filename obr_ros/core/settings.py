@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 from obr_ros.core.behaviors import BEHAVIORS, LOOKS, PHONE, SMOKING
 from obr_ros.core.declare import Value, flatten, override, setting
 from obr_ros.core.errors import ObrError, suggestion
+from obr_ros.core.posture_cues import SCORED
 from obr_ros.core.saved_calibration import parse_normals
 from obr_ros.core.speed import STANDSTILL_KMH
 from obr_ros.core.types import DRIVER, PASSENGER
 
 SEVERITIES = ("notice", "warning", "critical")
-FEATURE_SECTIONS = ("models_folder", "picture", "seats", "body_hz", "speed")  # all that the features stage reads
+BUNDLE_SECTIONS = ("model", "model_hz", "device", "landmarks")
+FEATURE_SECTIONS = ("models_folder", "picture", "seats", "body_hz", "speed", *BUNDLE_SECTIONS)  # that stage reads these
+TRAINED_HOLD_S = 1.0  # a trained model is surer than posture
 QUARTERS = (0, 90, 180, 270)
 MOST_SEATS = 9
 SHARE = (0.0, 1.0)
@@ -77,6 +80,7 @@ class Record:
 
 @dataclass(frozen=True)
 class Cues:
+    enabled: bool = setting(True, "Whether the built-in cues are scored; without them, a bundle's classes alone are.")
     side_deg: float = setting(25.0, "Gaze this far left or right of straight ahead scores 0.75.", "deg", (10, 90))
     down_deg: float = setting(20.0, "Gaze this far below straight ahead scores 0.75.", "deg", (10, 60))
     yawn_ratio: float = setting(0.4, "A mouth this much more open than normal scores 0.75.", "widths", (0.2, 1.5))
@@ -87,7 +91,7 @@ class Rule:
     """When scores become an alert."""
 
     enabled: bool = setting(True, "Whether this alert is raised at all.")
-    behaviors: tuple[str, ...] = setting((), "The classes whose scores are summed as evidence.", choices=BEHAVIORS)
+    behaviors: tuple[str, ...] = setting((), "The classes whose scores are summed as evidence.")
     seats: tuple[str, ...] = setting((DRIVER,), "The seats that this alert is raised for.")
     min_speed_kmh: float = setting(0.0, "Muted while the vehicle is known to be slower.", "km/h", (0, 100))
     severity: str = setting("warning", "Severity when raised.", choices=SEVERITIES)
@@ -146,6 +150,11 @@ class Settings:
     body_hz: float = setting(10.0, "How often the driver's body is tracked; 0 watches faces only.", "Hz", (0, 120))
     calibration: Saved = Saved()
     models_folder: str = setting("", "Load the landmark models from here, and never download them.")
+    model: str = setting("", "A bundle's folder, from obr-train; empty uses the built-in cues alone.")
+    model_classes: tuple[str, ...] = setting((), "Filled in from that bundle at start-up.")
+    model_hz: float = setting(10.0, "How often the bundle's models run, at most.", "Hz", (1, 120))
+    device: str = setting("cpu", "Where the bundle's first model runs. It never falls back.", choices=("cpu", "coral"))
+    landmarks: bool = setting(True, "False runs a bundle's frame model alone, and takes the driver to be in view.")
     record: Record = Record()
     overlay: bool = setting(False, "Publish the annotated picture on obr/overlay.")
     cues: Cues = Cues()
@@ -158,13 +167,30 @@ class Settings:
     eating_drinking: QuietRule = replace(POSTURE, behaviors=("eating", "drinking"), severity="notice", hold_s=2.5)
     smoking: QuietRule = replace(POSTURE, behaviors=SMOKING, severity="notice")
     reaching_behind: QuietRule = replace(POSTURE, behaviors=("reaching_behind",))
+    own: QuietRule = QuietRule(release_s=POSTURE.release_s)  # each of its behaviours is a kind of alert by itself
     drowsiness: Drowsiness = Drowsiness()
     not_monitored: NotMonitored = NotMonitored()
 
     @property
     def rules(self) -> dict[str, Rule]:
-        """By alert kind."""
-        return {kind: rule for kind, rule in vars(self).items() if isinstance(rule, Rule)}
+        """By alert kind, for the built-in kinds."""
+        return {kind: rule for kind, rule in self.rule_sections.items() if kind != "own"}
+
+    @property
+    def own_rules(self) -> dict[str, Rule]:
+        return {name: replace(self.own, behaviors=(name,)) for name in self.own.behaviors}
+
+    @property
+    def rule_sections(self) -> dict[str, Rule]:
+        return {name: rule for name, rule in vars(self).items() if isinstance(rule, Rule)}
+
+    def for_classes(self, classes: tuple[str, ...]) -> dict[str, Value]:
+        """The changes that a bundle with those classes brings: holds that were long for posture's sake shorten."""
+        slow = (
+            kind for kind in ("phone", "eating_drinking") if self.rules[kind].hold_s == Settings().rules[kind].hold_s
+        )
+        covered = [kind for kind in slow if set(SCORED).intersection(self.rules[kind].behaviors) <= set(classes)]
+        return {"model_classes": classes, **{f"{kind}.hold_s": TRAINED_HOLD_S for kind in covered}}
 
     @property
     def changes(self) -> dict[str, Value]:
@@ -174,8 +200,13 @@ class Settings:
 
     def with_changes(self, changes: Mapping[str, object]) -> "Settings":
         settings = override(self, changes)
-        for kind, rule in settings.rules.items():
-            if not rule.behaviors:
+        classes = dict.fromkeys([*BEHAVIORS, *settings.model_classes])
+        if taken := sorted({*settings.own.behaviors} & {*settings.rules, "drowsiness", "not_monitored"}):
+            raise ObrError(f"own.behaviors: '{taken[0]}' is a kind of alert already. Add it to that kind's behaviors.")
+        for kind, rule in settings.rule_sections.items():
+            if unknown := [name for name in rule.behaviors if name not in classes]:
+                raise ObrError(f"{kind}.behaviors cannot be '{unknown[0]}'. {suggestion(unknown[0], classes)}")
+            if not rule.behaviors and kind != "own":
                 raise ObrError(f"{kind}.behaviors is empty. To switch the alert off, set {kind}.enabled to false.")
             if 0 < rule.escalate_s < rule.hold_s:
                 raise ObrError(f"{kind}.escalate_s must be 0, or at least {kind}.hold_s ({rule.hold_s:g} s).")
@@ -185,7 +216,7 @@ class Settings:
         names = settings.seats.names
         for kind, seats in [
             ("drowsiness", settings.drowsiness.seats),
-            *((k, r.seats) for k, r in settings.rules.items()),
+            *((k, r.seats) for k, r in settings.rule_sections.items()),
         ]:
             if unknown := sorted(set(seats) - set(names)):
                 raise ObrError(f"{kind}.seats: there is no seat '{unknown[0]}'. {suggestion(unknown[0], names)}")

@@ -39,6 +39,7 @@ class SeatFeatures:
     occupant: int
     values: Floats  # in the order of core.layout
     outline: Floats = field(default_factory=lambda: np.empty(0, np.float32))
+    frame_scores: Floats = field(default_factory=lambda: np.empty(0, np.float32))  # in the order of a bundle's classes
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Features:
     fault: str = ""
     speed_mps: float = math.nan
     stage_ms: tuple[float, ...] = ()
+    frame_model: str = ""  # the one that gave the frame scores
 
 
 @dataclass(frozen=True)

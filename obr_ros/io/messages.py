@@ -48,10 +48,13 @@ class Messages:
                 occupant=seat.occupant,
                 values=self.floats(seat.values),
                 outline=self.floats(seat.outline),
+                frame_scores=self.floats(seat.frame_scores),
             )
             for seat in features.seats
         ]
-        return self._ours("Features", layout=layout.VERSION, seats=seats, **self._frame(features))
+        return self._ours(
+            "Features", layout=layout.VERSION, seats=seats, frame_model=features.frame_model, **self._frame(features)
+        )
 
     def scores(self, scores: Scores) -> Any:
         seats = []
@@ -109,12 +112,16 @@ def read_features(message: Any) -> Features:
         raise ObrError(f"features of layout {message.layout} do not fit this version's layout {layout.VERSION}")
     seats = tuple(
         SeatFeatures(
-            seat.seat, seat.occupant, np.asarray(seat.values, np.float32), np.asarray(seat.outline, np.float32)
+            seat.seat,
+            seat.occupant,
+            *(np.asarray(each, np.float32) for each in (seat.values, seat.outline, seat.frame_scores)),
         )
         for seat in message.seats
     )
     stage_ms = tuple(message.stage_ms.tolist())
-    return Features(seconds(message.header.stamp), seats, message.fault, message.speed_mps, stage_ms)
+    return Features(
+        seconds(message.header.stamp), seats, message.fault, message.speed_mps, stage_ms, message.frame_model
+    )
 
 
 def read_scores(message: Any) -> Scores:

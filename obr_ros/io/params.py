@@ -10,6 +10,7 @@ from obr_ros.core.declare import override
 from obr_ros.core.errors import ObrError, suggestion
 from obr_ros.core.settings import Settings
 from obr_ros.io.calibration import read_calibration
+from obr_ros.io.manifest import read_manifest
 from obr_ros.io.share import share_folder
 
 NODES = ("camera", "features", "classifier", "alerts", "player", "recorder", "overlay")
@@ -26,7 +27,11 @@ def load_settings(
     # Only a file that is named here is read. One that `base` names was read when it was made, perhaps elsewhere.
     if merged.get("calibration.file") and not merged.get("calibration.normal"):
         merged["calibration.normal"] = read_calibration(Path(str(merged["calibration.file"])).expanduser())
-    return (base or Settings()).with_changes(merged)
+    base = base or Settings()
+    if merged.get("model") and not override(base, {"model_classes": merged.get("model_classes", ())}).model_classes:
+        brought = base.for_classes(read_manifest(Path(str(merged["model"])).expanduser()).classes)
+        merged = {**brought, **merged, "model_classes": brought["model_classes"]}
+    return base.with_changes(merged)
 
 
 def parse_pairs(pairs: Iterable[str]) -> dict[str, str]:

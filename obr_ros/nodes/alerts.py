@@ -16,7 +16,7 @@ from obr_ros.core.types import Alert, CabinState, SeatState, Status
 from obr_ros.io import messages
 from obr_ros.nodes.base import DATA_QOS, MESSAGES, ObrNode
 
-SECTIONS = ("source", "seats", "strict_gate", "drowsiness", "not_monitored", *Settings().rules)
+SECTIONS = ("source", "seats", "strict_gate", "drowsiness", "not_monitored", "landmarks", *Settings().rule_sections)
 WATCHDOG_S = 0.1
 LEVELS = {
     Status.UNKNOWN: DiagnosticStatus.STALE,

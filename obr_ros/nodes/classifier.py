@@ -8,17 +8,18 @@ from std_srvs.srv import Trigger
 from obr_ros.core import types
 from obr_ros.core.classifier import ClassifierStage
 from obr_ros.core.errors import ObrError
-from obr_ros.core.settings import Settings
+from obr_ros.core.settings import BUNDLE_SECTIONS, Settings
 from obr_ros.io import messages
 from obr_ros.io.calibration import write_calibration
 from obr_ros.msg import Features, Scores
 from obr_ros.nodes.base import DATA_QOS, MESSAGES, ObrNode
+from obr_ros.perception.bundle import trained_scorer
 
 
 class ClassifierNode(ObrNode):
     def __init__(self, settings: Settings | None = None) -> None:
-        super().__init__("classifier", ("cues", "seats", "calibration"), settings)
-        self._stage = ClassifierStage(self.settings)
+        super().__init__("classifier", ("cues", "seats", "calibration", *BUNDLE_SECTIONS), settings)
+        self._stage = ClassifierStage(self.settings, trained_scorer(self.settings))
         self._publisher = self.create_publisher(Scores, messages.SCORES, DATA_QOS)
         self.create_subscription(Features, messages.FEATURES, self._on_features, DATA_QOS)
         self.create_service(Trigger, "obr/save_calibration", self._save)
@@ -36,7 +37,8 @@ class ClassifierNode(ObrNode):
     def _on_features(self, message: Any) -> None:
         try:
             features = messages.read_features(message)
+            scores = self._stage.process(features)
         except ObrError as error:
-            features = types.Features(messages.seconds(message.header.stamp), fault=str(error))
-        if scores := self._stage.process(features):
+            scores = types.Scores(messages.seconds(message.header.stamp), fault=str(error))
+        if scores:
             self._publisher.publish(MESSAGES.scores(scores))

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from obr_ros.core.declare import flatten
-from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
 from obr_ros.io.params import load_settings
 from obr_ros.io.recording import BagRecording, open_recording
 from obr_ros.io.source import parse_source, with_topic
+from obr_ros.perception.bundle import open_bundle
 from obr_ros.perception.models import load_models
 
 
@@ -28,9 +28,13 @@ def plan(settings: Settings) -> list[str]:
     source = parse_source(settings.source)
     names = {"topic": [], "bag": ["player"]}.get(source.kind, ["camera"])
     recording = open_recording(Path(source.name), source.topic) if source.kind in ("video", "bag") else None
+    if bundle := open_bundle(settings):
+        for part in bundle.manifest.parts:
+            bundle.load(part)
     if not (recording and recording.holds_features):
-        load_models(settings.models_folder)
         names.append("features")
+        if settings.landmarks:
+            load_models(settings.models_folder)
     return [
         *names,
         "classifier",
@@ -42,8 +46,6 @@ def plan(settings: Settings) -> list[str]:
 
 def launch_plan(arguments: Mapping[str, str]) -> tuple[list[str], dict[str, object]]:
     """The nodes' names and their ROS parameters, from a launch file's arguments."""
-    if arguments.get("model"):
-        raise ObrError("model: this version has the built-in cues only, and loads no bundle.")
     # A launch file that includes ours passes its own arguments down, so other plain names are not errors.
     known = flatten(Settings())
     changes = {name: value for name, value in arguments.items() if value and (name in known or "." in name)}

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import flatbuffers
+import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
 
@@ -15,15 +16,26 @@ from obr_ros.core.types import Floats
 
 
 class Network:
-    """A graph on one CPU thread. Inputs are written and outputs read in place, without copies."""
+    """A graph on one CPU thread, or on a delegate. Inputs are written and outputs read in place, without copies."""
 
-    def __init__(self, model: bytes) -> None:
-        with _quiet_stderr():  # LiteRT announces its delegate there
-            self._interpreter = Interpreter(model_content=model, num_threads=1)
+    def __init__(self, model: bytes, delegates: Sequence[Any] = ()) -> None:
+        with quiet_stderr():  # LiteRT announces its delegate there
+            self._interpreter = Interpreter(model_content=model, num_threads=1, experimental_delegates=list(delegates))
             self._interpreter.allocate_tensors()
         self._inputs = [self._interpreter.tensor(each["index"]) for each in self._interpreter.get_input_details()]
         self._outputs = [self._interpreter.tensor(each["index"]) for each in self._interpreter.get_output_details()]
+        ends = self._interpreter.get_input_details()[0], self._interpreter.get_output_details()[0]
+        self._quantization = [end["quantization"] for end in ends]  # a scale of 0 is float
         self.busy_s = 0.0
+
+    def __call__(self, values: Floats) -> Floats:
+        """For a graph with one input and one output, which may be INT8."""
+        (in_scale, in_zero), (out_scale, out_zero) = self._quantization
+        if values.shape != (shape := self.input().shape):
+            raise ValueError(f"it takes an input of shape {shape}, not {values.shape}")
+        self.input()[:] = np.rint(values / in_scale + in_zero).clip(-128, 127) if in_scale else values
+        self.run()
+        return (self.output().astype(np.float32) - out_zero) * (out_scale or 1)
 
     def input(self, index: int = 0) -> Floats:
         """A view, which must be dropped before the next `run`."""
@@ -66,7 +78,7 @@ def cut(model: Any, inputs: Sequence[int], outputs: Sequence[int]) -> bytes:
 
 
 @contextmanager
-def _quiet_stderr() -> Iterator[None]:
+def quiet_stderr() -> Iterator[None]:
     saved, null = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     os.dup2(null, 2)
     try:

@@ -9,7 +9,7 @@ from obr_ros.core.settings import Settings
 SETTINGS = "obr/settings"
 FORMAT_VERSION = 1
 # These belong to the machine and not to the drive, so a replay takes none of them from the bag.
-LOCAL_SECTIONS = ("source", "record", "overlay")
+LOCAL_SECTIONS = ("source", "record", "overlay", "device")
 PATH_ENDINGS = ("folder", "file", "path", "model")
 
 

@@ -1,0 +1,69 @@
+"""Reads a bundle's folder, and trusts nothing in it."""
+
+import hashlib
+import json
+from dataclasses import is_dataclass
+from pathlib import Path
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+from obr_ros.core.errors import ObrError
+from obr_ros.core.manifest import CROPS, FORMAT_VERSION, PREPROCESSING, Manifest
+
+MANIFEST = "manifest.json"
+REFIT = "Fit it again with this version of obr-train."
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if not (path := folder / MANIFEST).is_file():
+        raise ObrError(f"model: {folder} is not a bundle: it has no {MANIFEST}. 'obr-train fit' makes one.")
+    try:
+        tree = json.loads(path.read_bytes())
+        for name, ours in ("format_version", FORMAT_VERSION), ("preprocessing", PREPROCESSING):
+            if tree[name] != ours:
+                raise ObrError(f"{path}: its {name} is {tree[name]}, and ours is {ours}. {REFIT}")
+        manifest: Manifest = _typed(Manifest, tree, MANIFEST)
+        _check(manifest)
+    except (KeyError, TypeError, ValueError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise ObrError(f"{path} is damaged: {cause}. Copy the bundle again.") from None
+    return manifest
+
+
+def read_file(folder: Path, manifest: Manifest, name: str) -> bytes:
+    path = folder / name
+    if path.resolve().parent != folder.resolve():
+        raise ObrError(f"{folder}: '{name}' leads out of the bundle. Its files must lie in its own folder.")
+    if not path.is_file() or hashlib.sha256(content := path.read_bytes()).hexdigest() != manifest.sha256.get(name):
+        raise ObrError(f"{path} is missing or damaged. Copy the bundle again.")
+    return content
+
+
+def _check(manifest: Manifest) -> None:
+    if not (manifest.parts and manifest.classes and all(part.file in manifest.sha256 for part in manifest.parts)):
+        raise ValueError("it needs classes, and a model with its hash")
+    if manifest.frame and manifest.frame.crop not in CROPS:
+        raise ValueError(f"there is no crop '{manifest.frame.crop}'")
+    if part := manifest.sequence:
+        encoding = part.encoding
+        whole = len(encoding.names) == len(encoding.mean) == len(encoding.spread)
+        if not (whole and {*encoding.flagged} <= {*encoding.names} and min(encoding.spread) > 0):
+            raise ValueError("its encoding does not add up")
+        if not part.sampling.span_s >= 0:
+            raise ValueError("its span is negative")
+
+
+def _typed(kind: Any, value: Any, name: str) -> Any:
+    """JSON as a value of that type."""
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is UnionType:
+        return None if value is None else _typed(arguments[0], value, name)
+    if is_dataclass(kind) and isinstance(kind, type) and isinstance(value, dict):
+        return kind(**{field: _typed(hint, value[field], field) for field, hint in get_type_hints(kind).items()})
+    if origin is tuple and isinstance(value, list):
+        return tuple(_typed(arguments[0], item, name) for item in value)
+    if origin is dict and isinstance(value, dict):
+        return {key: _typed(arguments[1], item, name) for key, item in value.items()}
+    if kind is Any or type(value) is kind or (kind, type(value)) == (float, int):
+        return value
+    raise TypeError(f"{name} cannot be {value!r:.40}")
