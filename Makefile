@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint setup
+.PHONY: demo test lint setup setup-training
 
 demo: setup
 	$(BIN)/obr run demo
@@ -9,7 +9,7 @@ demo: setup
 test: lint
 	$(BIN)/pytest
 
-lint: .venv/dev-installed
+lint: .venv/dev-installed .venv/training-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -25,6 +25,12 @@ setup: .venv/installed
 	$(BIN)/pip install --quiet .
 	$(BIN)/python -c "import pathlib, sysconfig; pathlib.Path(sysconfig.get_path('purelib'), 'obr_ros_checkout.pth').write_text(f'import sys; sys.path.insert(0, {str(pathlib.Path.cwd())!r})')"
 	$(BIN)/obr models
+	touch $@
+
+setup-training: .venv/training-installed
+
+.venv/training-installed: training/pyproject.toml | setup
+	$(BIN)/pip install --quiet --editable training
 	touch $@
 
 .venv/dev-installed: requirements-dev.txt | setup

@@ -28,3 +28,13 @@ def nap_video(tmp_path_factory):
     from obr_ros.io.demo import frames
 
     return write_video(tmp_path_factory.mktemp("videos") / "nap.mp4", frames(NAP, fps=20))
+
+
+@pytest.fixture
+def ros(tmp_path):
+    pytest.importorskip("rclpy", reason="there is no ROS 2 here")
+    from helpers.ros import Ros
+
+    ros = Ros(tmp_path)
+    yield ros
+    ros.close()

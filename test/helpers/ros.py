@@ -10,11 +10,11 @@ from pathlib import Path
 
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
-from obr_ros.msg import Alert, CabinState, Scores
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from obr_ros.io.messages import seconds
+from obr_ros.msg import Alert, CabinState, Scores
 
 ROOT = Path(__file__).parents[2]
 NODES = ("alerts", "classifier", "features", "camera")

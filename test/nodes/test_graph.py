@@ -6,7 +6,6 @@ import time
 import cv2
 import pytest
 from helpers.videos import NAP, raised, watch
-from obr_ros.msg import Alert, CabinState
 from rcl_interfaces.srv import DescribeParameters
 from rclpy.qos import qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
@@ -16,6 +15,7 @@ from obr_ros.core.meter import STAGES
 from obr_ros.io.demo import frames
 from obr_ros.io.messages import seconds
 from obr_ros.io.video import Video
+from obr_ros.msg import Alert, CabinState
 from obr_ros.nodes.base import MESSAGES
 
 BEHIND_A_CAMERA = ("alerts", "classifier", "features")

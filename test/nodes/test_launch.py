@@ -7,12 +7,12 @@ from importlib.util import find_spec
 
 import pytest
 from helpers.videos import rows
-from obr_ros.msg import CabinState
 from rosgraph_msgs.msg import Clock
 
 from obr_ros import ObrError
 from obr_ros.cli import main
 from obr_ros.io.messages import seconds
+from obr_ros.msg import CabinState
 from obr_ros.nodes.plan import launch_plan
 
 needs_launch = pytest.mark.skipif(not find_spec("launch_ros"), reason="launch_ros is not installed")

@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 from helpers.bags import START_S, write_bag
 from helpers.videos import rows
-from obr_ros.msg import Alert, CabinState
 from rosbags.highlevel import AnyReader
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
@@ -23,6 +22,7 @@ from obr_ros.io.messages import seconds
 from obr_ros.io.recorder import Recorder
 from obr_ros.io.recording import open_recording
 from obr_ros.io.video import Video
+from obr_ros.msg import Alert, CabinState
 
 
 def decisions(alerts):

@@ -7,12 +7,12 @@ import pytest
 from geometry_msgs.msg import Twist, TwistStamped, TwistWithCovariance, Vector3
 from helpers.videos import rows, write_video
 from nav_msgs.msg import Odometry
-from obr_ros.msg import Alert
 from std_msgs.msg import Float32
 from std_srvs.srv import Trigger
 
 from obr_ros.cli import main
 from obr_ros.io.demo import Act, Story, frames
+from obr_ros.msg import Alert
 
 REVERSING = Twist(linear=Vector3(x=-2.5))
 

@@ -1,0 +1,1 @@
+"""Every kind of labelled data, as one Dataset. Nothing here imports torch, so its workers start quickly."""

@@ -1,0 +1,1 @@
+"""From a torch module to a TFLite file that is known to be as good."""
