@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 def main(args: Namespace) -> None:
-    if args.json and args.json.exists() and not args.overwrite:
+    if args.json and args.json.exists() and args.json.stat().st_size and not args.overwrite:
         raise ObrError(f"{args.json} exists. Choose another --json, or give --overwrite.")
     bundle = Bundle(args.bundle)
     manifest, source = bundle.manifest, find_source(args.data, args.topic)

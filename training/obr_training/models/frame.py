@@ -56,7 +56,7 @@ class PlainHardSwish(nn.Module):
     """HARD_SWISH is slow in INT8, and an Edge TPU does not map it."""
 
     def forward(self, maps: Tensor) -> Tensor:
-        return maps * functional.hardtanh(maps + 3, 0, 6) * (1 / 6)
+        return maps * (0.5 * functional.hardtanh(maps * (1 / 3)) + 0.5)  # the converter would fuse the usual form
 
 
 class InFloat(nn.Module):
