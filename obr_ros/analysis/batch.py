@@ -6,6 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from select import select
 from typing import Any
@@ -48,11 +49,14 @@ def analyze_all(inputs: Sequence[Input], options: Options, jobs: int = 0) -> lis
     """Returns those that failed, having logged why. No number of jobs means one a core."""
     tqdm.monitor_interval = 0  # its thread must not be there when we fork
     cdr.typestore()  # made once, for every child to inherit
+    cores = len(os.sched_getaffinity(0))
+    if not jobs and cores >= 2 * len(inputs):  # a core to spare for each; these small models can use no more
+        options = replace(options, threads=2)
     waiting, failed = deque(inputs), []
     running: dict[Child[tuple[int, int]], tuple[Input, tqdm[Any]]] = {}
     try:
         while waiting or running:
-            while waiting and len(running) < (jobs or len(os.sched_getaffinity(0))):
+            while waiting and len(running) < (jobs or cores):
                 source = waiting.popleft()
                 name = f"{len(inputs) - len(waiting)}/{len(inputs)} {source.path.name}"
                 child = Child(str(source.path), partial(analyze, source, options))

@@ -18,6 +18,7 @@ from obr_ros.io.params import load_settings
 from obr_ros.io.recording import Recording, open_recording
 from obr_ros.io.results import ResultsWriter
 from obr_ros.monitor import Monitor
+from obr_ros.perception.runtime import Network
 from obr_ros.report.analysis_page import write_report
 
 log = logging.getLogger(__name__)
@@ -32,10 +33,12 @@ class Options:
     topic: str = ""
     video: bool = False
     pictures: bool = False
+    threads: int = 1  # for each model
 
 
 def analyze(source: Input, options: Options) -> Generator[tuple[int, int], None, None]:
     """Yields its progress: the frames done, and those expected."""
+    Network.threads = options.threads
     with kept_notes() as notes:
         recording = open_recording(source.path, options.topic)
         settings = load_settings(*options.params, changes=options.changes, base=recording.settings)

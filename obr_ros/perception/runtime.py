@@ -16,11 +16,15 @@ from obr_ros.core.types import Floats
 
 
 class Network:
-    """A graph on one CPU thread, or on a delegate. Inputs are written and outputs read in place, without copies."""
+    """A graph on the CPU, or on a delegate. Inputs are written and outputs read in place, without copies."""
+
+    threads = 1  # for those made from now on. More are sooner done but spin, so only offline work raises it.
 
     def __init__(self, model: bytes, delegates: Sequence[Any] = ()) -> None:
         with quiet_stderr():  # LiteRT announces its delegate there
-            self._interpreter = Interpreter(model_content=model, num_threads=1, experimental_delegates=list(delegates))
+            self._interpreter = Interpreter(
+                model_content=model, num_threads=self.threads, experimental_delegates=list(delegates)
+            )
             self._interpreter.allocate_tensors()
         self._inputs = [self._interpreter.tensor(each["index"]) for each in self._interpreter.get_input_details()]
         self._outputs = [self._interpreter.tensor(each["index"]) for each in self._interpreter.get_output_details()]
