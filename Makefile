@@ -30,7 +30,7 @@ setup: .venv/installed
 setup-training: .venv/training-installed
 
 .venv/training-installed: training/pyproject.toml | setup
-	$(BIN)/pip install --quiet --editable training
+	$(BIN)/pip install --quiet --editable "training[suggest]"
 	touch $@
 
 .venv/dev-installed: requirements-dev.txt | setup
