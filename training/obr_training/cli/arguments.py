@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from obr_ros.cli.arguments import count
+from obr_training.cli.teach_arguments import enroll_arguments, suggest_arguments
 from obr_training.recipe import RECIPES
 
 DATA_HELP = "a folder of videos or bags with labels; stills, as an index or class folders; .npz features; or demo"
@@ -27,6 +28,9 @@ def make_parser() -> ArgumentParser:
 
     def command(name: str, help: str, *parents: ArgumentParser) -> ArgumentParser:
         return commands.add_parser(name, help=help, description=help, parents=parents)
+
+    enroll_arguments(command("enroll", "record each behaviour in turn, with prompts, in a parked vehicle"))
+    suggest_arguments(command("suggest", "draft labels for recordings, with a contact sheet to review them by"))
 
     add = command("fit", "extract, train, export and report; run it again to resume", data).add_argument
     add("data", metavar="DATA", help=DATA_HELP)
