@@ -17,7 +17,7 @@ ROS_WHEELS = (
 )
 
 BAGS = ["lz4", "mcap>=1.6", "rosbags>=0.11", "rosbags-image", "zstandard"]
-REQUIRES = ["ai-edge-litert>=2.0.2", "av>=14.1", "jinja2", "numpy", "pyyaml", "tqdm", *BAGS]
+REQUIRES = ["ai-edge-litert>=2.0.2", "av>=14.1", "jinja2", "numpy", "pillow", "psutil", "pyyaml", "tqdm", *BAGS]
 OPENCV = ["opencv-python-headless>=4.5,<5"]
 ROS_REQUIRES = [
     "ros-jazzy-rclpy[fastrtps]==7.1.6",
