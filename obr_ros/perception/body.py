@@ -2,15 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from obr_ros.core.types import Floats, Image
 from obr_ros.perception.crop import Crop, direction_rad, fill
-from obr_ros.perception.int8_weights import quantise_convolutions
 from obr_ros.perception.light import brighten, white_balance
-from obr_ros.perception.runtime import Network, cut, parse
+from obr_ros.perception.rewrite import Graph
+from obr_ros.perception.runtime import Network
 
 SIDE = 256
 OUTPUTS = (337, 342, 339)  # tensors of the pinned model: landmarks, presence, landmarks in metres
@@ -37,10 +38,11 @@ class Body:
         points, visibility, world_m = ((mine + theirs) / 2 for mine, theirs in pairs)
         return Body(points, visibility, world_m, self.presence)
 
+    @cached_property
     def head(self) -> Crop:
         """A box around the face. Across the ears and from ear to nose, one grows as the other shrinks in a turn."""
-        nose, ears = self.points[NOSE, :2], self.points[EARS, :2]
-        eyes, mouth, middle = self.points[EYES, :2].mean(axis=0), self.points[MOUTH, :2].mean(axis=0), ears.mean(axis=0)
+        nose, pairs = self.points[NOSE, :2], self.points[[EYES, MOUTH, EARS], :2]
+        (eyes, mouth, middle), ears = (pairs[:, 0] + pairs[:, 1]) / 2, pairs[2]
         size = math.hypot(1.15 * math.dist(*ears), 1.5 * math.dist(nose, middle))
         x, y = ((eyes + mouth + nose + middle) / 4).tolist()
         return Crop(x, y, size, direction_rad(mouth, eyes) + math.pi / 2)
@@ -61,9 +63,10 @@ def upper_body(crop: Crop) -> Crop:
 
 class BodyModel:
     def __init__(self, model: bytes) -> None:
-        parsed = parse(model)
-        quantise_convolutions(parsed, INT8_MAP_SIDES)
-        self.network = Network(cut(parsed, [0], OUTPUTS))
+        graph = Graph(model)
+        graph.quantise_convolutions(INT8_MAP_SIDES)
+        graph.split_wide_blocks()
+        self.network = Network(graph.cut(outputs=OUTPUTS))
 
     def __call__(self, image: Image, crop: Crop, mirror: bool = False) -> Body | None:
         """The body in that crop, if there is one. Shown a `mirror` image, the model makes other mistakes."""

@@ -17,7 +17,7 @@ def measure_body(body: Body, width: int, height: int) -> dict[str, float]:
     keypoints[((keypoints < 0) | (keypoints > (width / height, 1))).any(axis=1)] = np.nan
     values = dict(zip(layout.BLOCKS["pose"], keypoints.ravel().tolist(), strict=True))
 
-    size = body.head().size / height
+    size = body.head.size / height
     # As in Body.head: these two spans have the same length when each is seen side-on.
     ahead, across = 1.5 * (points[NOSE] - points[EARS].mean(axis=0)), 1.15 * (points[EARS[0]] - points[EARS[1]])
     shoulders = body.world_m[SHOULDERS[0]] - body.world_m[SHOULDERS[1]]

@@ -38,13 +38,13 @@ class BodyTracker:
             return
         whole = not self.anchor or self._misses > 0 or self._steps % ANCHOR_EVERY == 0
         look = self._model(image, crop if whole else upper_body(crop), mirror=self._steps % 2 == 0)
-        if look and face and face.distance(look.head()) > 0.8:
+        if look and face and face.distance(look.head) > 0.8:
             look = None  # someone else's body
         self._belief += BELIEF_SHARE * ((look.presence if look else 0.0) - self._belief)
         if look and (face or self._belief >= LEAST_BELIEF):
             # The mean of a straight and a mirrored look is better than either.
             self.body = look.blend(self._last_look) if self._last_look else look
-            self.head_size += (look.head().size - self.head_size) * max(1 / (1 + self._finds), HEAD_SIZE_SHARE)
+            self.head_size += (look.head.size - self.head_size) * max(1 / (1 + self._finds), HEAD_SIZE_SHARE)
             if whole:
                 self._crop = crop.towards(look.next_crop(), ANCHOR_SHARE if self.anchor else 1 / (1 + self._finds / 2))
             self._finds, self._misses = self._finds + 1, 0

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from obr_ros.core.settings import Settings
 from obr_ros.core.timeline import Every
 from obr_ros.core.types import Image
+from obr_ros.perception.chore import Chore
 from obr_ros.perception.crop import Crop
 from obr_ros.perception.landmarkers import Landmarkers
 from obr_ros.perception.person import FACE_CROP_HEADS, Person
@@ -31,24 +32,28 @@ class Cabin:
     def lose_track(self, x_factor: float = 1.0, y_factor: float = 1.0) -> None:
         """After a jump in time or a change of resolution. The seats keep their places, and people are found again."""
         self._seating.lose_track(x_factor, y_factor)
-        self._urgent, self._idle = Every(URGENT_SEARCH_S), Every(IDLE_SEARCH_S)
+        self._urgent, self._idle = Every(URGENT_SEARCH_S), Chore(IDLE_SEARCH_S)
         self._searches = 0
         self._hunch: Crop | None = None  # where a blind look half saw a body: worth one look more
 
-    def track(self, image: Image, time_s: float) -> None:
+    def track(self, image: Image, time_s: float, lag_s: float = 0.0) -> bool:
+        """Whether a slow model has run. Bodies and hands go by a clock that is `lag_s` behind the frames'."""
+        crowded = False
         for seat in self.seats:
             if seat.person:
-                seat.person.track(image, time_s)
+                crowded = seat.person.track(image, time_s - lag_s, crowded)
                 seat.follow(time_s)
         self._seating.review(image.shape, time_s)
         if not self.seats[0].person or (self._seating.settling(time_s) and not self.seats[-1].person):
             due = self._urgent.due(time_s)
         else:
-            due = self._idle.due(time_s) and not all(seat.person and seat.person.mesh for seat in self.seats)
+            missing = not all(seat.person and seat.person.mesh for seat in self.seats)
+            due = self._idle.due(time_s, crowded) and missing
         if due:
-            self._seating.add(self._search(image, time_s), image.shape, time_s)
+            self._seating.add(self._search(image, time_s, lag_s), image.shape, time_s)
+        return crowded or due
 
-    def _search(self, image: Image, time_s: float) -> list[tuple[Crop, Person]]:
+    def _search(self, image: Image, time_s: float, lag_s: float) -> list[tuple[Crop, Person]]:
         found: list[tuple[Crop, Person]] = []
         for face, body in self._candidates(image, time_s):
             known = [seat.head for seat in self.seats if seat.head] + [head for head, _ in found]
@@ -56,7 +61,7 @@ class Cabin:
                 self._offer_face(face)
             elif not face or self._seating.has_room(face.scaled(1 / FACE_CROP_HEADS), image.shape, time_s):
                 person = Person(self._models, self._body_hz, face, body)
-                person.track(image, time_s)
+                person.track(image, time_s - lag_s)
                 head = person.head()
                 sure = face or person.mesh or (person.body and person.body.presence > SURE_PRESENCE)
                 if not sure and person.body and body is not self._hunch:

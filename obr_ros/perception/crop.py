@@ -30,8 +30,8 @@ class Crop:
 
     def matrix(self, side: int) -> Floats:
         """The affine map from a `side`-pixel crop into the picture."""
-        cos, sin = (self.size / side * f(self.angle_rad) for f in (math.cos, math.sin))
-        half = side / 2
+        scale, half = self.size / side, side / 2
+        cos, sin = scale * math.cos(self.angle_rad), scale * math.sin(self.angle_rad)
         return np.array([[cos, -sin, self.x - half * (cos - sin)], [sin, cos, self.y - half * (sin + cos)]], np.float32)
 
     def sample(self, image: Image, side: int, border: int = cv2.BORDER_REPLICATE) -> Image:

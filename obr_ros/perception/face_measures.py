@@ -1,6 +1,7 @@
 """From a face mesh to the gaze, face and head blocks of the feature vector."""
 
 import math
+from operator import mul
 
 import numpy as np
 
@@ -76,7 +77,7 @@ def measure_face(points: Floats, picture_height: int) -> dict[str, float]:
         return (x * axis_x + y * axis_y) / scale, (y * axis_x - x * axis_y) / scale
 
     def downwards(name: str) -> float:
-        return sum(a * b for a, b in zip(span[name], span["down"], strict=True)) / length["down"] / size
+        return sum(map(mul, span[name], span["down"])) / length["down"] / size
 
     (left_x, left_y), (right_x, right_y) = in_eye("iris", "left"), in_eye("iris", "right")
     return {
@@ -105,9 +106,9 @@ def measure_face(points: Floats, picture_height: int) -> dict[str, float]:
 
 def measure_light(points: Floats, image: Image) -> dict[str, float]:
     """How bright the eyes are against the skin: sunglasses are far darker, and glare is brighter."""
-    x, y = np.clip(points[PROBES, :2], 0, (image.shape[1] - 1, image.shape[0] - 1)).astype(np.intp).T
-    levels = (image[y, x].sum(axis=1) + 3.0).reshape(5, -1)
-    skin, *parts = np.sort(levels)[:, levels.shape[1] // 2].tolist()
+    x, y, _ = points.take(PROBES, 0).astype(np.intp).T
+    pixels = image.reshape(-1, 3).take(np.ravel_multi_index((y, x), image.shape[:2], "clip"), 0).tolist()
+    skin, *parts = (3 + sorted(map(sum, pixels[at : at + 7]))[3] for at in range(0, len(pixels), 7))
     return {name: level / skin for name, level in zip(layout.BLOCKS["light"], parts, strict=True)}
 
 

@@ -34,6 +34,8 @@ class FeatureStage:
         self._cabin = Cabin(self._models, settings) if self._models else None
         self._shape: tuple[int, ...] = ()
         self.speedometer = Speedometer(settings.speed.timeout_s)
+        self.slow_share = 1.0  # of their set rates, at which the body, hand and frame models run
+        self._lag_s = 0.0  # how far their clock has fallen behind for that
         self._timeline = Timeline()
         self._check = FrameCheck()
         self._seats: tuple[SeatFeatures, ...] = ()
@@ -70,6 +72,8 @@ class FeatureStage:
         if not math.isfinite(time_s):
             raise ObrError(f"A frame's time must be a number of seconds, not {time_s}.")
         tick = self._timeline.advance(time_s)
+        if tick:
+            self._lag_s += tick.dt_s * (1 - self.slow_share)
         if tick and tick.restarted:
             if self._cabin:
                 self._cabin.lose_track()
@@ -80,21 +84,25 @@ class FeatureStage:
 
     def _measure(self, image: Image, time_s: float) -> tuple[SeatFeatures, ...]:
         image = upright(image, self._settings.picture)
-        seats = self._track(image, time_s)
-        return tuple(self._frame_model.scored(seat, image, time_s) for seat in seats) if self._frame_model else seats
+        seats, crowded = self._track(image, time_s)
+        if not self._frame_model:
+            return seats
+        return tuple(self._frame_model.scored(seat, image, time_s - self._lag_s, crowded) for seat in seats)
 
-    def _track(self, image: Image, time_s: float) -> tuple[SeatFeatures, ...]:
+    def _track(self, image: Image, time_s: float) -> tuple[tuple[SeatFeatures, ...], bool]:
+        """The occupied seats, and whether a slow model has run."""
         if not self._cabin:
-            return (UNTRACKED,)
+            return (UNTRACKED,), False
         if self._shape and image.shape != self._shape:
             self._cabin.lose_track(image.shape[1] / self._shape[1], image.shape[0] / self._shape[0])
         self._shape = image.shape
-        self._cabin.track(image, time_s)
-        return tuple(
+        crowded = self._cabin.track(image, time_s, self._lag_s)
+        seats = tuple(
             SeatFeatures(seat.name, seat.occupant, seat.person.measure(image), outline(seat.person.mesh, len(image)))
             for seat in self._cabin.seats
             if seat.person
         )
+        return seats, crowded
 
 
 def _as_bgr(image: Image) -> Image:

@@ -8,19 +8,23 @@ from obr_ros.core.types import Floats, Image
 from obr_ros.perception.body import EARS, ELBOWS, HANDS, MOUTH, WRISTS, Body
 from obr_ros.perception.crop import Crop, direction_rad, fill
 from obr_ros.perception.light import brighten
+from obr_ros.perception.rewrite import Graph
 from obr_ros.perception.runtime import Network
 
 SIDE = 224
 NEAR_HEADS = 2.0
 NEW_PRESENCE, KEPT_PRESENCE = 0.88, 0.5  # the model gives up to 0.85 to a bare cheek
 MOST_MISSES, IDLE_TURNS = 2, 4
+MOST_BLANKS, LOWERED_STEPS = 16, 20
 ONWARD_HEADS = (0.1, 0.45, 0.7)
 PALM = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 
 
 class HandModel:
     def __init__(self, model: bytes) -> None:
-        self.network = Network(model)
+        graph = Graph(model)
+        graph.split_wide_blocks()
+        self.network = Network(graph.cut())
 
     def __call__(self, image: Image, crop: Crop) -> tuple[Floats, float]:
         """The 21 points, and how surely they are a hand's."""
@@ -37,6 +41,8 @@ class HandTracker:
         self._first: Crop | None = None  # where the pose puts the hand
         self._crop: Crop | None = None  # where this model last saw it
         self._misses = self._turns = 0
+        # A made-up hand comes and goes, so looks that saw nothing are forgotten only once it has long been lowered.
+        self._blanks = self._lowered = 0
 
     def aim(self, body: Body | None, head: float, image: Image) -> bool:
         """Whether the hand is worth a look."""
@@ -48,9 +54,12 @@ class HandTracker:
                 self._first = self._guess(points, x, y, head)
                 if self._crop and self._first.distance(self._crop) > 0.6:
                     self.points = self._crop = None
+                self._lowered = 0
                 return True
         self.points = self._first = self._crop = None
-        self._misses = 0
+        self._misses, self._lowered = 0, self._lowered + 1
+        if self._lowered >= LOWERED_STEPS:
+            self._blanks = 0
         return False
 
     def _guess(self, points: Floats, x: float, y: float, head: float) -> Crop:
@@ -69,11 +78,13 @@ class HandTracker:
             return
         # Once every guess has failed, the pose has probably made the hand up. Then only a few turns are taken.
         self._turns += 1
-        if self._misses >= 2 * len(ONWARD_HEADS) and not self._crop and self._turns % IDLE_TURNS:
+        made_up = self._misses >= 2 * len(ONWARD_HEADS) or self._blanks >= MOST_BLANKS
+        if made_up and not self._crop and self._turns % IDLE_TURNS:
             return
         points, presence = self._model(image, self._crop or self._first)
         found = presence > (NEW_PRESENCE if self.points is None else KEPT_PRESENCE)
         self._misses = 0 if found else self._misses + 1
+        self._blanks = 0 if presence > KEPT_PRESENCE else self._blanks + 1
         if found or self._misses > MOST_MISSES:
             self.points = points if found else None
         # Even a doubtful first look usually points at the hand, so it earns a second.

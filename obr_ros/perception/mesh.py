@@ -15,7 +15,8 @@ from flatbuffers import flexbuffers
 from obr_ros.core.types import Floats, Image
 from obr_ros.perception.crop import Crop, direction_rad, fill, sigmoid
 from obr_ros.perception.light import brighten
-from obr_ros.perception.runtime import Network, cut, parse
+from obr_ros.perception.rewrite import Graph
+from obr_ros.perception.runtime import Network
 
 SIDE, MAP_STRIDE, PATCH = 192, 4, 16
 MESH_POINTS, IRIS_POINTS = 468, 5
@@ -48,25 +49,24 @@ class _Region:
         self._corners = options["left_rotation_idx"], options["right_rotation_idx"]
         self._scale = options["scale_x"] / PATCH
 
-    def matrix(self, points: Floats) -> Floats:
+    def matrix(self, points: Floats) -> list[list[float]]:
         """The affine map from the patch into the face's crop: an upright box around the region, enlarged."""
         angle = direction_rad(points[self._corners[0]], points[self._corners[1]])
         cos, sin = math.cos(angle), math.sin(angle)
-        upright = np.array([[cos, sin, 0], [-sin, cos, 0]], np.float32) @ points[self.indices].T
+        upright = np.array([[cos, sin, 0], [-sin, cos, 0]], np.float32) @ points.take(self.indices, 0).T
         (left, top), (right, bottom) = upright.min(axis=1).tolist(), upright.max(axis=1).tolist()
         step_x, step_y = self._scale * (right - left), self._scale * (bottom - top)
         x, y = (left + right - PATCH * step_x) / 2, (top + bottom - PATCH * step_y) / 2
-        rows = [[cos * step_x, -sin * step_y, cos * x - sin * y], [sin * step_x, cos * step_y, sin * x + cos * y]]
-        return np.array(rows, np.float32)
+        return [[cos * step_x, -sin * step_y, cos * x - sin * y], [sin * step_x, cos * step_y, sin * x + cos * y]]
 
 
 class MeshModel:
     def __init__(self, model: bytes) -> None:
-        parsed = parse(model)
-        operators = parsed.subgraphs[0].operators
-        self._regions = [_Region(flexbuffers.Loads(bytes(operators[i].customOptions))) for i in CROP_OPERATORS]
-        self._trunk = Network(cut(parsed, [0], TRUNK_OUTPUTS))
-        self._heads = Network(cut(parsed, HEAD_INPUTS, HEAD_OUTPUTS))
+        graph = Graph(model)
+        options = (bytes(graph.operators[i].customOptions) for i in CROP_OPERATORS)
+        self._regions = [_Region(flexbuffers.Loads(each)) for each in options]
+        self._trunk = Network(graph.cut(outputs=TRUNK_OUTPUTS))
+        self._heads = Network(graph.cut(HEAD_INPUTS, HEAD_OUTPUTS))
         self.networks = (self._trunk, self._heads)
 
     def __call__(self, image: Image, crop: Crop) -> Mesh | None:
@@ -82,17 +82,17 @@ class MeshModel:
         return Mesh(crop.to_picture(points, SIDE), presence)
 
     def _refine(self, points: Floats) -> None:
-        matrices = [region.matrix(points) for region in self._regions]
-        for i, matrix in enumerate(matrices):
-            to_map = matrix / MAP_STRIDE
-            to_map[:, 2] += (to_map[:, 0] + to_map[:, 1] - 1) / 2  # the model samples at cell centres
+        matrices = np.array([region.matrix(points) for region in self._regions], np.float32)
+        to_maps = matrices / MAP_STRIDE
+        to_maps[..., 2] += (to_maps[..., 0] + to_maps[..., 1] - 1) / 2  # the model samples at cell centres
+        matrices[..., :2] = to_maps[..., :2]  # the heads answer in fractions of a cell
+        for i, to_map in enumerate(to_maps):
             flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
             cv2.warpAffine(self._trunk.output(2), to_map, (PATCH, PATCH), self._heads.input(i), flags)
-            matrix[:, :2] /= MAP_STRIDE  # the heads answer in fractions of a cell
         self._heads.run()
         for i, (region, matrix) in enumerate(zip(self._regions, matrices, strict=True)):
             points[region.indices, :2] = cv2.transform(self._heads.output(i)[None], matrix)[0]
         for eye in (1, 2):
             iris = points[MESH_POINTS + (eye - 1) * IRIS_POINTS :][:IRIS_POINTS]
             iris[:, :2] = cv2.transform(self._heads.output(eye + 2)[None], matrices[eye])[0]
-            iris[:, 2] = points[self._regions[eye].indices[:16], 2].sum() / 16  # the depth of the lids
+            iris[:, 2] = points[:, 2].take(self._regions[eye].indices[:16]).sum() / 16  # the depth of the lids

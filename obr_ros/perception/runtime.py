@@ -1,13 +1,11 @@
-"""Running TFLite graphs, and cutting them down first."""
+"""Running TFLite graphs."""
 
-import copy
 import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
@@ -57,28 +55,6 @@ class Network:
 
 def parse(model: bytes) -> Any:
     return schema.ModelT.InitFromPackedBuf(model, 0)
-
-
-def cut(model: Any, inputs: Sequence[int], outputs: Sequence[int]) -> bytes:
-    """The part of a parsed model that computes the tensors `outputs` from the tensors `inputs`."""
-    graph = copy.copy(model.subgraphs[0])
-    needed, operators = set(outputs), []
-    for operator in reversed(graph.operators):
-        if needed.intersection(operator.outputs).difference(inputs):
-            needed.update(operator.inputs)
-            operators.append(operator)
-    graph.operators, graph.inputs, graph.outputs = operators[::-1], list(inputs), list(outputs)
-
-    part = copy.copy(model)
-    part.subgraphs, part.signatureDefs, part.metadata = [graph], None, None
-    # LiteRT refuses a custom operator that is merely listed, and keeps unused weights in memory.
-    codes = {operator.opcodeIndex for operator in operators}
-    part.operatorCodes = [code if i in codes else schema.OperatorCodeT() for i, code in enumerate(model.operatorCodes)]
-    weights = {graph.tensors[tensor].buffer for tensor in needed}
-    part.buffers = [buffer if i in weights else schema.BufferT() for i, buffer in enumerate(model.buffers)]
-    builder = flatbuffers.Builder()
-    builder.Finish(part.Pack(builder), b"TFL3")
-    return bytes(builder.Output())
 
 
 @contextmanager

@@ -29,7 +29,7 @@ def measure_still(models: Landmarkers, settings: Settings, upright: Image) -> Fl
     return person.measure(upright) if person else layout.pack({})
 
 
-def _settle(track: Callable[[float], None], first: int) -> None:
+def _settle(track: Callable[[float], object], first: int) -> None:
     for step in range(first, first + STEPS):
         track(step * STEP_S)
 
