@@ -10,7 +10,7 @@ from obr_ros.nodes.view import ViewNode
 def run_graph(settings: Settings, ros_args: list[str], view: bool = False) -> None:
     """Until Ctrl-C, or the end of a recording."""
     names = plan(settings)
-    with ros_process(ros_args) as process:
+    with ros_process(ros_args, publishes_images=True) as process:
         nodes = {name: process.start(name, settings) for name in names}
         process.add(ConsoleNode(lambda: nodes["alerts"].first_frame_s))
         if view:

@@ -10,31 +10,38 @@ from importlib import import_module
 from typing import Any
 
 import rclpy
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
-from obr_ros.io.memory import keep_frame_memory
+from obr_ros.io.memory import keep_frame_memory, release_free_memory
 from obr_ros.io.share import share_folder
 from obr_ros.nodes.base import ObrNode
 
+try:
+    from rclpy.experimental import EventsExecutor as Executor  # a message costs it half as much
+except ImportError:  # Humble
+    from rclpy.executors import SingleThreadedExecutor as Executor
+
 DRAIN_S = 0.15
 STAGES = ("camera", "player", "features", "classifier", "alerts")  # the nodes that others listen to
+IMAGE_PUBLISHERS = ("camera", "player", "overlay")
 
 
 class Process:
     def __init__(self) -> None:
         self.interrupted = False
         self._nodes: list[Any] = []
-        self._executor = SingleThreadedExecutor()
+        self._executor = Executor()
         # A handler of our own, since `ros2 launch` delivers Ctrl-C twice and alerts must be ended in between.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: setattr(self, "interrupted", True))
 
     def start(self, name: str, settings: Settings | None = None) -> Any:
         """Start the node of that name. Only its own module is imported, which keeps each process small."""
-        return self.add(getattr(import_module(f"obr_ros.nodes.{name}"), f"{name.title()}Node")(settings))
+        node = getattr(import_module(f"obr_ros.nodes.{name}"), f"{name.title()}Node")(settings)
+        release_free_memory()  # what loading the models left behind
+        return self.add(node)
 
     def add(self, node: Any) -> Any:
         self._nodes.append(node)
@@ -65,8 +72,8 @@ class Process:
 
 
 @contextmanager
-def ros_process(ros_args: list[str]) -> Iterator[Process]:
-    _tune_for_images()
+def ros_process(ros_args: list[str], publishes_images: bool = False) -> Iterator[Process]:
+    _tune(publishes_images)
     try:
         rclpy.init(args=ros_args, signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
@@ -80,7 +87,7 @@ def ros_process(ros_args: list[str]) -> Iterator[Process]:
 def run_node(name: str) -> int:
     """One node in a process of its own. The player ends with its bag."""
     try:
-        with ros_process(sys.argv) as process:
+        with ros_process(sys.argv, name in IMAGE_PUBLISHERS) as process:
             node = process.start(name)
             process.spin(until=lambda: name == "player" and node.finished.is_set())
             process.close("shutdown")
@@ -90,8 +97,9 @@ def run_node(name: str) -> int:
     return 0
 
 
-def _tune_for_images() -> None:
+def _tune(publishes_images: bool) -> None:
     # Fast DDS's default shared memory is smaller than one frame. The profile would undo ROS_LOCALHOST_ONLY.
     if "FASTDDS_DEFAULT_PROFILES_FILE" not in os.environ and os.environ.get("ROS_LOCALHOST_ONLY") != "1":
-        os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(share_folder() / "config" / "fastdds.xml"))
+        profile = share_folder() / "config" / ("fastdds.xml" if publishes_images else "fastdds_small.xml")
+        os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(profile))
     keep_frame_memory()
