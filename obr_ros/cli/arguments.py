@@ -52,6 +52,11 @@ def make_parser() -> ArgumentParser:
     add("--seconds", type=count, default=5, metavar="N", help="how long to watch (default: 5)")
     add("--out", type=Path, metavar="FILE", help="where the picture goes (default: a new check.jpg)")
 
+    add = command("bench", "measure the nodes' speed, latency and memory on this machine", settings, bags).add_argument
+    add("source", nargs="?", help="as for 'obr run' (default: the parameter file's, or else the demo)")
+    add("--seconds", type=count, default=20, metavar="N", help="how long to measure, at most (default: 20)")
+    add("--json", nargs="?", const="-", metavar="FILE", help="write JSON too; with no FILE, print only that")
+
     add = command("params", "print every setting, as a parameter file", settings).add_argument
     add("--markdown", action="store_true", help="as a reference table instead")
 

@@ -52,7 +52,11 @@ def launch_plan(arguments: Mapping[str, str]) -> tuple[list[str], dict[str, obje
     changes |= {"record.folder": arguments["record"]} if arguments.get("record") else {}
     files = [name for name in arguments.get("params_file", "").split(",") if name]
     settings = settings_for_source(files, changes, arguments.get("topic", ""))
-    parameters: dict[str, object] = {
-        name: (list(value) or [""]) if isinstance(value, tuple) else value for name, value in settings.changes.items()
-    }
-    return plan(settings), parameters | {"use_sim_time": arguments.get("use_sim_time", "").lower() == "true"}
+    simulated = arguments.get("use_sim_time", "").lower() == "true"
+    return plan(settings), ros_parameters(settings) | {"use_sim_time": simulated}
+
+
+def ros_parameters(settings: Settings) -> dict[str, object]:
+    """Those that differ from the defaults. ROS cannot tell the type of an empty list."""
+    changes = settings.changes.items()
+    return {name: (list(value) or [""]) if isinstance(value, tuple) else value for name, value in changes}

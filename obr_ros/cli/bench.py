@@ -1,0 +1,52 @@
+"""`obr bench`"""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from obr_ros.cli.ros import need_ros
+from obr_ros.io.params import load_settings, parse_pairs
+
+
+def main(args: Namespace) -> None:
+    need_ros("obr bench")
+
+    from obr_ros.nodes.bench import bench
+    from obr_ros.nodes.plan import settings_for_source
+
+    changes = parse_pairs(args.set)
+    source = args.source or changes.get("source") or load_settings(*args.params, changes=changes).changes.get("source")
+    report = bench(settings_for_source(args.params, changes | {"source": source or "demo"}, args.topic), args.seconds)
+    text = json.dumps(report, indent=2)
+    print(text if args.json == "-" else "\n".join(_lines(report)))
+    if args.json not in (None, "-"):
+        Path(args.json).parent.mkdir(parents=True, exist_ok=True)
+        Path(args.json).write_text(text + "\n")
+
+
+def _lines(report: Mapping[str, Any]) -> Iterator[str]:
+    yield "{source}, on {machine}".format_map(report) + (f", with {report['model']}" if report["model"] else "")
+    yield (
+        "{frames} frames at {fps:.1f} fps: {dropped_frames} dropped, {unusable_frames} unusable, "
+        "{driver_frames} with a driver in view"
+    ).format_map(report)
+    if report["body_hz"] is not None:
+        yield "The body was tracked at {body_hz:g} Hz or more".format_map(report)
+    yield "Start to first state {first_state:.1f} s, to first frame {first_frame:.1f} s".format_map(report["start_s"])
+
+    times = {"median": ("median, ms", 2), "p95": ("p95, ms", 2)}
+    yield from _table("Stage", report["stages_ms"], times)
+    yield from _table("Stamp to", report["latency_ms"], {**times, "count": ("messages", 0)})
+    costs = {"cpu_ms": ("CPU ms/frame", 2), "cpu_percent": ("% of a core", 1)}
+    memory = {"memory_mb": ("memory, MB", 0), "resident_mb": ("resident, MB", 0)}
+    yield from _table("Node", {**report["nodes"], "total": report["total"]}, costs | memory)
+
+
+def _table(title: str, rows: Mapping[str, Any], columns: Mapping[str, tuple[str, int]]) -> Iterator[str]:
+    """Each column has a heading and a number of decimals."""
+    yield f"\n{title:12}" + "".join(f"{heading:>14}" for heading, _ in columns.values())
+    for name, row in rows.items():
+        cells = ("-" if row[key] is None else f"{row[key]:.{decimals}f}" for key, (_, decimals) in columns.items())
+        yield f"{name:12}" + "".join(f"{cell:>14}" for cell in cells)

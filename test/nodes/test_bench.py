@@ -1,0 +1,46 @@
+import itertools
+import json
+import signal
+import time
+
+import pytest
+
+from obr_ros.core.meter import STAGES
+from obr_ros.io.video import Video
+
+
+def test_bench_measures_the_real_graph_and_alerts_no_vehicle(ros, nap_video, tmp_path):
+    bench = ros.obr("bench", nap_video, "--seconds", "3", "--json", tmp_path / "bench.json")
+    assert ros.finish(bench) == 0, bench.log()
+    report = json.loads((tmp_path / "bench.json").read_text())
+    assert 10 < report["driver_frames"] <= report["frames"] <= 100
+    assert list(report["nodes"]) == ["camera", "features", "classifier", "alerts"]
+    assert all(node["cpu_ms"] > 0 and node["resident_mb"] > node["memory_mb"] > 0 for node in report["nodes"].values())
+    assert report["total"]["cpu_ms"] == pytest.approx(sum(node["cpu_ms"] for node in report["nodes"].values()))
+    for times in (*(report["stages_ms"][stage] for stage in STAGES), *report["latency_ms"].values()):
+        assert 0 <= times["median"] <= times["p95"]
+    assert all(f"\n{row} " in bench.log() for row in (*STAGES, "alert", "features", "total"))
+    assert not (ros.alerts or ros.states or ros.diagnostics)
+
+
+def test_a_machine_that_falls_behind_says_that_it_slows_the_body(ros, nap_video):
+    """The node is frozen for nine tenths of the time, while frames come faster than it can take them."""
+    from sensor_msgs.msg import Image
+
+    from obr_ros.nodes.base import NEWEST_QOS, image_message
+
+    film = itertools.cycle([image for _, image in Video(nap_video)])
+    publisher = ros.node.create_publisher(Image, "obr/image", NEWEST_QOS)
+    features = ros.start_node("features", body_hz=120.0)
+    ros.wait(publisher.get_subscription_count)
+
+    def starve():
+        for number, wait_s in ((signal.SIGSTOP, 0.03), (signal.SIGCONT, 0.003)):
+            features.send_signal(number)
+            publisher.publish(image_message(next(film), time.time()))
+            time.sleep(wait_s)
+        return next((each.status[0] for each in ros.diagnostics if "too busy" in each.status[0].message), None)
+
+    report = ros.wait(starve)
+    assert report.level == report.WARN and report.name.endswith("features")
+    assert {pair.key: pair.value for pair in report.values}["body_hz"] == "60"
