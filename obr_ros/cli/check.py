@@ -2,17 +2,13 @@
 
 import itertools
 from argparse import Namespace
-from collections.abc import Iterator
 from pathlib import Path
 
 from obr_ros.analysis.check import Check
-from obr_ros.cli.ros import need_ros
-from obr_ros.core.settings import Settings
-from obr_ros.core.types import Image
-from obr_ros.io.frames import frames_of
+from obr_ros.cli.ros import source_frames
 from obr_ros.io.params import load_settings, parse_pairs
 from obr_ros.io.picture import to_jpeg
-from obr_ros.io.source import parse_source, with_topic
+from obr_ros.io.source import with_topic
 
 
 def main(args: Namespace) -> int:
@@ -20,7 +16,7 @@ def main(args: Namespace) -> int:
     source = {"source": with_topic(args.source, args.topic)} if args.source else {}
     settings = load_settings(*args.params, changes=parse_pairs(args.set) | source)
     check, start_s = Check(settings), None
-    for time_s, image in _frames(settings):
+    for time_s, image in source_frames(settings):
         start_s = time_s if start_s is None else start_s
         if abs(time_s - start_s) > args.seconds:
             break
@@ -37,12 +33,3 @@ def main(args: Namespace) -> int:
 
 def _numbered(number: int) -> Path:
     return Path(f"check-{number}.jpg" if number else "check.jpg")
-
-
-def _frames(settings: Settings) -> Iterator[tuple[float, Image]]:
-    if (source := parse_source(settings.source)).kind != "topic":
-        return frames_of(source, settings.camera)
-    need_ros("obr check topic:")
-    from obr_ros.nodes.tap import topic_frames
-
-    return topic_frames(settings)

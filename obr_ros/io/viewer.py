@@ -1,7 +1,9 @@
 """Shows pictures in a browser on this machine. That needs no GUI library, and works through ssh -L."""
 
+import os
 import secrets
 import threading
+import webbrowser
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -46,6 +48,12 @@ class Viewer:
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{server.server_port}{secret}"
         threading.Thread(target=server.serve_forever, daemon=True).start()
+
+    def opened(self) -> "Viewer":
+        print(f"Open {self.url} in a browser to watch.", flush=True)
+        if os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:  # or a text browser would take the terminal
+            threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()
+        return self
 
     def show(self, image: Image) -> None:
         with self._fresh:

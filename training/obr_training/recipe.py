@@ -8,7 +8,7 @@ from obr_ros.core.errors import ObrError, suggestion
 from obr_ros.core.manifest import CROPS
 from obr_ros.core.settings import SHARE
 
-NONE = "none"
+NONE, LINEAR = "none", "linear"
 SEQUENCE_MODELS = ("mlp", "lstm", "transformer", "tcn")
 
 
@@ -37,11 +37,12 @@ class FrameRecipe(Schedule):
     augment: float = setting(1.0, "How strongly mounting, light, infrared and blur are varied.", limits=(0, 2))
     cut_mix: float = setting(0.0, "The share of batches whose pictures get a square of another.", limits=SHARE)
     flip: float = setting(0.0, "The share of pictures that are mirrored, with left and right swapped.", limits=SHARE)
+    views: int = setting(96, "Varied pictures of each class that a linear fit is solved on.", limits=(3, 2000))
 
 
 @dataclass(frozen=True)
 class SequenceRecipe(Schedule):
-    model: str = setting(NONE, "The network.", choices=(*SEQUENCE_MODELS, NONE))
+    model: str = setting(NONE, "The network; linear freezes the frame model.", choices=(*SEQUENCE_MODELS, LINEAR, NONE))
     span_s: float = setting(1.0, "A window's length.", "s", (0, 60))
     step_s: float = setting(0.2, "Between one window and the next.", "s", (0.01, 60))
     samples: int = setting(10, "Frames taken from a window, evenly.", limits=(1, 1000))
@@ -71,6 +72,11 @@ class Recipe:
     def has_sequence(self) -> bool:
         return self.sequence.model != NONE
 
+    @property
+    def is_solved(self) -> bool:
+        """Whether the features stay frozen, so that nothing is trained in epochs."""
+        return self.sequence.model == LINEAR
+
     def for_stills(self) -> "Recipe":
         """Stills have no time: no window, and no normal to learn."""
         return replace(self, sequence=replace(self.sequence, span_s=0.0, samples=1, baseline=False))
@@ -88,7 +94,11 @@ PAPER_FRAME = override(
     FrameRecipe(model="edge_m", size=320, crop="picture", epochs=50, batch=32, rate=5e-4),
     {**PLAIN, "gamma": 1.5, "most_weight": 5.0},
 )
+QUICK_FRAME = FrameRecipe(model="mobilenetv2_100.ra_in1k", size=256, augment=0.6, step_s=0.0)
+QUICK_BLOCKS = ("pose", "gaze", "face", "head", "posture", "arms", "fingers")  # the light differs by the day
+QUICK_SEQUENCE = SequenceRecipe(model=LINEAR, blocks=QUICK_BLOCKS, noise=0.5, dropout=0.0)
 RECIPES = {
+    "quick": Recipe(QUICK_FRAME, QUICK_SEQUENCE, test_share=0.3),
     "fusion": Recipe(BACKBONE, TCN),
     "fusion_stills": Recipe(BACKBONE, SequenceRecipe(model="mlp", epochs=30)),
     "frame": Recipe(BACKBONE),
@@ -100,7 +110,14 @@ RECIPES = {
     "lstm": Recipe(sequence=replace(PAPER_SEQUENCE, model="lstm")),
     "transformer": Recipe(sequence=replace(PAPER_SEQUENCE, model="transformer", rate=1e-4, batch=128)),
 }
-DEFAULTS = {"stills": "fusion_stills", "recordings": "fusion", "features": "tcn", "arrays": "tcn", "demo": "tcn"}
+DEFAULTS = {
+    "enrolment": "quick",
+    "stills": "fusion_stills",
+    "recordings": "fusion",
+    "features": "tcn",
+    "arrays": "tcn",
+    "demo": "tcn",
+}
 
 
 def choose_recipe(name: str, kind: str, changes: Mapping[str, object]) -> Recipe:
@@ -111,4 +128,6 @@ def choose_recipe(name: str, kind: str, changes: Mapping[str, object]) -> Recipe
     recipe = override(RECIPES[name], changes)
     if not (recipe.has_frame or recipe.has_sequence):
         raise ObrError("frame.model and sequence.model are both none, which leaves nothing to fit.")
-    return recipe.for_stills() if kind == "stills" else recipe
+    if recipe.is_solved and not recipe.has_frame:
+        raise ObrError("sequence.model=linear is solved together with a frame model. Give frame.model too.")
+    return recipe.for_stills() if kind == "stills" or recipe.is_solved else recipe

@@ -2,6 +2,6 @@
 
 from .figure import Look, Pose
 from .scene import demo_frames, draw, frames
-from .story import DEMO, DEMO_PASSENGER, Act, Story
+from .story import ACTS, DEMO, DEMO_PASSENGER, Act, Story
 
-__all__ = ["DEMO", "DEMO_PASSENGER", "Act", "Look", "Pose", "Story", "demo_frames", "draw", "frames"]
+__all__ = ["ACTS", "DEMO", "DEMO_PASSENGER", "Act", "Look", "Pose", "Story", "demo_frames", "draw", "frames"]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .canvas import CIRCLE, Canvas, Points, mix, rounded, slab
+from .canvas import CIRCLE, SPHERE, Canvas, Points, mix, rounded, slab
 from .figure import Look
 from .head import SHADOW
 
@@ -26,11 +26,17 @@ AT_EAR = Grip((21, 40, -14), (14, 17, -7), (-0.14, -1, 0.2), (-0.7, 0, -0.7), (8
 AT_MOUTH = Grip((23, 36, -14), (10.5, 12.8, -20), (-1, -0.27, 0), (0.2, -0.6, 0.7), (12, 25, 20), "cup")
 UNDER_CHIN = Grip((15, 44, -16), (4, 22, -11), (-0.3, -1, 0), (-1, 0.3, 0), (70, 90, 50))
 ON_HAIR = Grip((33, 12, -10), (17, -2, -6), (-0.8, -0.6, 0), (-0.6, 0.8, 0), (8, 12, 10))
+TEXTING = Grip((25, 46, -8), (14, 42, -24), (-0.35, -1, -0.2), (-1, 0.3, 0), (8, 14, 12), "phone")
+SMOKING = Grip((22, 42, -14), (15, 19, -16), (-0.55, -0.85, 0), (-0.8, 0.5, 0), (10, 25, 20), "cigarette")
+EATING = Grip((20, 44, -14), (9, 25, -17), (-0.4, -1, 0), (-1, 0.4, 0), (25, 40, 30), "roll")
+BEHIND = Grip((38, 24, 10), (44, 10, 28), (0.1, -0.6, 0.8), (-1, 0, 0), (10, 15, 10))
+AT_PANEL = Grip((30, 40, -14), (39, 45, -34), (0.5, 0.3, -0.8), (-1, 0, -0.5), (10, 25, 20))
 
 _SHOULDER_CM = np.array([18.0, 22.0, 2.0])
 _CHEEK_DEPTH_CM = -3.0
 _PICKED_UP_SHARE = 0.3
 _PHONE, _CUP, _LID = (34, 30, 30), (222, 232, 238), (48, 62, 92)
+_PAPER, _CRUST = (244, 244, 244), (70, 140, 196)
 
 # A hand's own axes are towards the thumb, along the fingers, and out of the palm.
 _PALM = slab(rounded([(-2.8, -1), (2.8, -1), (4.8, 4), (4.2, 10.2), (-4.4, 9.2)], 2), -1.1, 1.1)
@@ -79,6 +85,10 @@ class Arm:
         if self._holds == "cup":
             self._hand.solid(_cup_between(4.5, 6), _LID)
             self._hand.solid(_cup_between(-8, 4.5), _CUP)
+        if self._holds == "cigarette":
+            self._hand.line([(1, 15, 2), (9, 17, 2)], _PAPER, 0.8)
+        if self._holds == "roll":
+            self._hand.solid(SPHERE * (5.5, 3.2, 3.2) + (2, 16, 4), _CRUST)
         self._trunk.limb([self._elbow, self._wrist], (4.2, 2.8), mix(skin, SHADOW, 0.05), mix(skin, SHADOW, 0.38))
         _draw_hand(self._hand, self._curl_deg, self._look)
 

@@ -60,8 +60,22 @@ def _draw_trunk(trunk: Canvas, lap: Canvas, look: Look, door_side: int) -> None:
 def _arms(trunk: Canvas, lap: Canvas, pose: Pose, look: Look, rest: arm.Grip) -> Iterator[arm.Arm]:
     """The far one first."""
     reaches = {
-        1: [(pose.phone_left, arm.AT_EAR), (pose.chin_rest, arm.UNDER_CHIN)],
-        -1: [(pose.phone_right, arm.AT_EAR), (pose.drinking, arm.AT_MOUTH), (pose.hand_on_hair, arm.ON_HAIR)],
+        1: [
+            (pose.phone_left, arm.AT_EAR),
+            (pose.text_left, arm.TEXTING),
+            (pose.smoke_left, arm.SMOKING),
+            (pose.chin_rest, arm.UNDER_CHIN),
+        ],
+        -1: [
+            (pose.phone_right, arm.AT_EAR),
+            (pose.text_right, arm.TEXTING),
+            (pose.smoke_right, arm.SMOKING),
+            (pose.drinking, arm.AT_MOUTH),
+            (pose.eating, arm.EATING),
+            (pose.hand_on_hair, arm.ON_HAIR),
+            (pose.reach_behind, arm.BEHIND),
+            (pose.reach_panel, arm.AT_PANEL),
+        ],
     }
     for side in sorted(reaches, key=lambda side: -side * trunk.axes[2, 0]):
         share, grip = max(reaches[side])

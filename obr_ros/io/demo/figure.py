@@ -30,15 +30,23 @@ class Pose:
     sunk: float = 0.0  # 0 upright to 1 out of view
     present: bool = True
     lean_cm: float = 0.0  # of the head, towards the other seat
-    # How far a hand has moved from its rest, 0 to 1. The left props up the chin; the right drinks and goes to the hair.
+    # How far a hand has moved from its rest, 0 to 1. The left props up the chin, and the right does the rest.
     phone_left: float = 0.0
     phone_right: float = 0.0
     drinking: float = 0.0
     chin_rest: float = 0.0
     hand_on_hair: float = 0.0
+    text_left: float = 0.0
+    text_right: float = 0.0
+    smoke_left: float = 0.0
+    smoke_right: float = 0.0
+    eating: float = 0.0
+    reach_behind: float = 0.0
+    reach_panel: float = 0.0
 
     @property
     def at_rest(self) -> bool:
         """Whether the person sits upright, and moves nothing but the head."""
-        hands = self.phone_left, self.phone_right, self.drinking, self.chin_rest, self.hand_on_hair
-        return self.present and not (self.sunk or self.lean_cm or any(hands))
+        hands = self.phone_left, self.phone_right, self.drinking, self.chin_rest, self.hand_on_hair, self.eating
+        more = self.text_left, self.text_right, self.smoke_left, self.smoke_right, self.reach_behind, self.reach_panel
+        return self.present and not (self.sunk or self.lean_cm or any(hands) or any(more))

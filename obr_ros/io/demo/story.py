@@ -10,6 +10,13 @@ _MOVES = {
     "phone_talk_left": {"phone_left": 1.0},
     "phone_talk_right": {"phone_right": 1.0},
     "drinking": {"drinking": 1.0},
+    "phone_text_left": {"text_left": 1.0, "gaze_pitch_deg": -12.0},
+    "phone_text_right": {"text_right": 1.0, "gaze_pitch_deg": -12.0},
+    "smoking_left": {"smoke_left": 1.0},
+    "smoking_right": {"smoke_right": 1.0},
+    "eating": {"eating": 1.0, "mouth_open": 0.2},
+    "reaching_behind": {"reach_behind": 1.0, "lean_cm": 6.0, "yaw_deg": -20.0},
+    "control_panel": {"reach_panel": 1.0},
     "chin_rest": {"chin_rest": 1.0},
     "hand_on_hair": {"hand_on_hair": 1.0},
     "lean_in": {"lean_cm": 25.0},
@@ -29,6 +36,7 @@ _TARGETS: dict[str, dict[str, float]] = {
     "slump": {"eyes_open": 0.0, "pitch_deg": -30.0, "sunk": 1.0},
     "absent": {},
 }
+ACTS = tuple(_TARGETS)
 _USUAL_EASE_S = 0.2
 _EASE_S = {"blink": 0.06, **dict.fromkeys(_MOVES, 0.6)}
 _SINK_S = 1.5

@@ -30,16 +30,20 @@ def film_demo(reading: Reading) -> Path:
     return folder
 
 
-def _film(folder: Path, number: int) -> list[tuple[str, str, str, str, str]]:
-    pick, name = random.Random(number), f"driver{number}"
+def random_look(pick: random.Random) -> Look:
     tone = pick.uniform(0.6, 1.1)
-    look = Look(
+    return Look(
         skin_bgr=(round(140 * tone), round(170 * tone), round(218 * tone)),
         eye_size=pick.uniform(0.85, 1.1),
         position=(pick.uniform(-0.06, 0.06), pick.uniform(-0.03, 0.03)),
         scale=pick.uniform(0.88, 1.08),
         camera_yaw_deg=pick.uniform(-8, 8),
     )
+
+
+def _film(folder: Path, number: int) -> list[tuple[str, str, str, str, str]]:
+    pick, name = random.Random(number), f"driver{number}"
+    look = random_look(pick)
     starts_s = [LEAD_IN_S + at * (ACT_S + REST_S) for at in range(len(ACTS) + 1)]
     acts = [Act(act, at_s, at_s + ACT_S) for act, at_s in zip(pick.sample(ACTS, len(ACTS)), starts_s, strict=False)]
     with closing(VideoWriter(folder / f"{name}.mp4")) as video:

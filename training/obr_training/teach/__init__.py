@@ -1,0 +1,1 @@
+"""Cheap labels: a guided recording, and drafts for review."""
