@@ -19,9 +19,10 @@ from obr_ros.perception.features import FeatureStage
 from obr_training.data.augment import mirror_classes
 from obr_training.data.dataset import OUR_COLUMNS, Dataset, Reading, Take
 from obr_training.data.pictures import Pictures
-from obr_training.data.source import find_source, workers
+from obr_training.data.source import find_source
 from obr_training.data.split import split
 from obr_training.data.windows import Windows, fit_encoding
+from obr_training.data.workers import workers
 from obr_training.recipe import FrameRecipe, SequenceRecipe
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from obr_ros.cli.arguments import count
 from obr_training.cli.teach_arguments import enroll_arguments, suggest_arguments
+from obr_training.experiments.catalogue import EXPERIMENTS
 from obr_training.recipe import RECIPES
 
 DATA_HELP = "a folder of videos or bags with labels; stills, as an index or class folders; .npz features; or demo"
@@ -19,7 +20,8 @@ def make_parser() -> ArgumentParser:
     add("--params", action="append", default=[], metavar="FILE", help="the monitor's settings, such as the mounting")
     add("--topic", default="", metavar="NAME", help="the bags' image topic, if they have several")
     add("--fps", type=float, default=30.0, help="the frame rate of arrays that give none (default: 30)")
-    add("--jobs", type=count, default=0, metavar="N", help="processes for extraction (default: one a core)")
+    add("--jobs", type=count, default=0, metavar="N", help="local worker processes (default: one a core)")
+    add("--cluster", default="", metavar="ADDRESS", help="use the workers of this Dask scheduler instead")
     add("--cache", type=Path, metavar="DIR", help="keep features and checkpoints here (default: the user's cache)")
     add("--overwrite", action="store_true", help="replace the output if it exists")
 
@@ -46,6 +48,17 @@ def make_parser() -> ArgumentParser:
     add("bundle", type=Path, metavar="BUNDLE")
     add("data", metavar="DATA", help=DATA_HELP)
     add("--json", type=Path, metavar="FILE", help="write every figure here")
+
+    add = command("experiment", "run one of the two papers' experiments; run it again to resume", data).add_argument
+    add("name", choices=EXPERIMENTS, metavar="NAME", help=", ".join(EXPERIMENTS))
+    add("data", metavar="DATA", help=DATA_HELP)
+    add("--out", type=Path, default=Path("experiments"), metavar="DIR", help="for the results (default: experiments)")
+    add("--seeds", type=count, default=3, metavar="N", help="runs of each cell, each with its own split (default: 3)")
+    add("--vary", action="append", default=[], metavar="AXIS=A,B", help="other values for an axis; repeatable")
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help="change every cell's recipe; repeatable")
+    add("--samples", type=count, default=0, metavar="N", help="train on this many at most (default: all)")
+    add("--drives", type=Path, metavar="DIR", help="score alerts on these labelled recordings, and train on others")
+    add("--list", action="store_true", help="print the axes and their values, and run nothing")
 
     add = command("compile", "compile a bundle for a Coral; fails unless every operator is mapped").add_argument
     add("bundle", type=Path, metavar="BUNDLE")

@@ -1,28 +1,41 @@
-"""What `fit` and `test` share: reading DATA, and saying how a bundle did."""
+"""What the commands share: reading DATA, and saying how a bundle did."""
 
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from obr_ros.io.params import load_settings
 from obr_ros.perception.models import cache_folder
 from obr_training.data.dataset import Dataset, Reading, extracting
-from obr_training.data.source import Source, workers
+from obr_training.data.source import Source
+from obr_training.data.workers import workers
 
 
 def cache_of(args: Namespace) -> Path:
-    return args.cache or cache_folder().with_name("features")
+    return (args.cache or cache_folder().with_name("features")).absolute()
+
+
+def executor_of(args: Namespace) -> AbstractContextManager[Executor]:
+    if not args.cluster:
+        return workers(args.jobs)
+    from obr_training.data.cluster import cluster  # Dask takes a second
+
+    return cluster(args.cluster, cache_of(args))
+
+
+def reading_of(args: Namespace, executor: Executor, classes: Sequence[str] = ()) -> Reading:
+    settings = extracting(load_settings(*args.params))
+    classes = [*classes, *filter(None, map(str.strip, args.classes.split(",")))]
+    return Reading(settings, cache_of(args), executor, True, True, args.labels, classes, args.map, args.topic, args.fps)
 
 
 def read(source: Source, args: Namespace, landmarks: bool, pictures: bool, classes: Sequence[str] = ()) -> Dataset:
-    settings = extracting(load_settings(*args.params))
-    classes = [*classes, *filter(None, map(str.strip, args.classes.split(",")))]
-    with workers(args.jobs) as executor:
-        labels = args.labels, classes, args.map
-        return source.read(
-            Reading(settings, cache_of(args), executor, landmarks, pictures, *labels, args.topic, args.fps)
-        )
+    with executor_of(args) as executor:
+        return source.read(replace(reading_of(args, executor, classes), landmarks=landmarks, pictures=pictures))
 
 
 def headline(figures: Mapping[str, Any]) -> str:

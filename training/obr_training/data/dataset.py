@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -102,17 +102,27 @@ def extracting(*layers: Settings) -> Settings:
 def on_disk(takes: Iterable[Take], folder: Path) -> list[Take]:
     """The same takes, with their values mapped from one nameless file, so that they need not fit in memory."""
     folder.mkdir(parents=True, exist_ok=True)
-    kept, ends = [], [0]
     with tempfile.TemporaryFile(dir=folder) as file:
-        for take in takes:
-            file.write(take.values.astype(np.float32).tobytes())
-            kept.append(replace(take, values=np.empty(0, np.float32)))
-            ends.append(ends[-1] + len(take.time_s))
-        if not kept:
+        if not (kept := unloaded(takes, file)):
             raise ObrError("No labelled frame shows anybody. Check the mounting's settings with 'obr analyze --video'.")
-        file.flush()
-        values = np.asarray(np.memmap(file, np.float32, "r")).reshape(ends[-1], -1)
-    return [replace(take, values=values[start:end]) for take, start, end in zip(kept, ends, ends[1:], strict=False)]
+        return mapped(kept, file)
+
+
+def unloaded(takes: Iterable[Take], file: IO[bytes]) -> list[Take]:
+    """The takes without their values, which go to the file."""
+    kept = []
+    for take in takes:
+        file.write(take.values.astype(np.float32).tobytes())
+        kept.append(replace(take, values=np.empty(0, np.float32)))
+    file.flush()
+    return kept
+
+
+def mapped(takes: Sequence[Take], file: IO[bytes]) -> list[Take]:
+    """The reverse of `unloaded`."""
+    ends = np.cumsum([len(take.time_s) for take in takes])
+    values = np.asarray(np.memmap(file, np.float32, "r")).reshape(ends[-1], -1)
+    return [replace(take, values=own) for take, own in zip(takes, np.split(values, ends[:-1]), strict=True)]
 
 
 def progress(items: Iterable[T], doing: str, total: int | None = None) -> Iterator[T]:

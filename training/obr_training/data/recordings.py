@@ -54,7 +54,7 @@ def find_recordings(path: Path) -> dict[str, Path]:
 
 def read_recordings(path: Path, reading: Reading) -> Dataset:
     classes = tuple(dict.fromkeys([*BEHAVIORS, *reading.classes]))
-    clips = [clip for file in _label_files(path, reading) for clip in read_labels(file, classes, reading.mapping)]
+    clips = [clip for file in label_files(path, reading) for clip in read_labels(file, classes, reading.mapping)]
     shared = reading.topic, reading.settings, reading.cache, classes, reading.landmarks, reading.pictures
     jobs = {name: Job(name, each, *shared) for name, each in find_recordings(path).items()}
     times = dict(zip(jobs, reading.executor.map(_rough_times, jobs.values()), strict=True))
@@ -76,7 +76,7 @@ def read_recordings(path: Path, reading: Reading) -> Dataset:
     return Dataset(classes, on_disk(takes(), reading.cache))
 
 
-def _label_files(path: Path, reading: Reading) -> Sequence[Path]:
+def label_files(path: Path, reading: Reading) -> Sequence[Path]:
     files = reading.labels or [path / name for name in LABEL_FILES if (path / name).is_file()][:1]
     if not files:
         raise ObrError(f"{path} has no {' or '.join(LABEL_FILES)}. Name the label files with --labels.")

@@ -1,8 +1,9 @@
 """What pictures and windows have in common: each is a labelled moment of a take."""
 
+import copy
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -45,6 +46,11 @@ class Samples(ABC):
             raise ObrError(cause if lost else f"There are too few {side} samples. Label more.")
         if lost:
             log.warning("%s", cause)
+
+    def only(self, indices: Sequence[int]) -> "Samples":
+        part = copy.copy(self)
+        part.takes, part.frames, part.labels = (each[list(indices)] for each in (self.takes, self.frames, self.labels))
+        return part
 
     def spread(self, count: int) -> list[int]:
         """That many indices at most, with the classes taking turns."""

@@ -1,16 +1,7 @@
 """Tells what kind of data a path holds, and reads it."""
 
-import multiprocessing
-import os
-import signal
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import cv2
 
 from obr_ros.core.errors import ObrError
 from obr_ros.io.recording import open_recording
@@ -35,9 +26,13 @@ class Source:
             return read_arrays(self.path, reading)
         if self.kind == "stills":
             return read_stills(self.path, reading)
+        return read_recordings(*self.recordings(reading))
+
+    def recordings(self, reading: Reading) -> tuple[Path, Reading]:
+        """Where its videos or bags are, and how to read them."""
         if self.path.name in LABEL_FILES:
-            return read_recordings(self.path.parent, replace(reading, labels=[self.path, *reading.labels]))
-        return read_recordings(film_demo(reading) if self.kind == "demo" else self.path, reading)
+            return self.path.parent, replace(reading, labels=[self.path, *reading.labels])
+        return film_demo(reading) if self.kind == "demo" else self.path, reading
 
 
 def find_source(data: str, topic: str = "") -> Source:
@@ -57,21 +52,3 @@ def find_source(data: str, topic: str = "") -> Source:
     recordings = find_recordings(path.parent if path.name in LABEL_FILES else path).values()
     pictures = all(open_recording(each, topic).holds_pictures for each in recordings)
     return Source("recordings" if pictures else "features", path)
-
-
-@contextmanager
-def workers(count: int = 0) -> Iterator[Executor]:
-    """Local processes: one a core, unless a count is given."""
-    context = multiprocessing.get_context("spawn")  # torch's threads do not survive a fork
-    pool = ProcessPoolExecutor(count or len(os.sched_getaffinity(0)), context, _start_worker)
-    try:
-        yield pool
-    except BrokenProcessPool:
-        raise ObrError("A worker died. If memory ran out, lower --jobs. What was extracted is kept.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    cv2.setNumThreads(1)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
