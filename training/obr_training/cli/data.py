@@ -11,6 +11,7 @@ from typing import Any
 from obr_ros.io.params import load_settings
 from obr_ros.perception.models import cache_folder
 from obr_training.data.dataset import Dataset, Reading, extracting
+from obr_training.data.enrolment import mounting_files
 from obr_training.data.source import Source
 from obr_training.data.workers import workers
 
@@ -28,7 +29,7 @@ def executor_of(args: Namespace) -> AbstractContextManager[Executor]:
 
 
 def reading_of(args: Namespace, executor: Executor, classes: Sequence[str] = ()) -> Reading:
-    settings = extracting(load_settings(*args.params))
+    settings = extracting(load_settings(*mounting_files(Path(args.data).expanduser()), *args.params))
     classes = [*classes, *filter(None, map(str.strip, args.classes.split(",")))]
     return Reading(settings, cache_of(args), executor, True, True, args.labels, classes, args.map, args.topic, args.fps)
 

@@ -5,6 +5,7 @@ import logging
 from argparse import Namespace
 
 from obr_ros.core.errors import ObrError
+from obr_ros.io.labels import key
 from obr_ros.perception.bundle import Bundle
 from obr_training.cli.data import headline, read
 from obr_training.data.dataset import listed
@@ -20,7 +21,8 @@ def main(args: Namespace) -> None:
     bundle = Bundle(args.bundle)
     manifest, source = bundle.manifest, find_source(args.data, args.topic)
     data = read(source, args, manifest.needs_landmarks, bool(manifest.frame), manifest.classes)
-    if seen := {take.subject for take in data.takes}.intersection(manifest.metrics.get("people", {}).get("train", ())):
+    trained = set(map(key, manifest.metrics.get("people", {}).get("train", ())))
+    if seen := {take.subject for take in data.takes if key(take.subject) in trained}:
         log.warning("The bundle was trained on %s, so this overstates how it does on strangers.", listed(sorted(seen)))
     figures = score(bundle, data)
     print(headline(figures))

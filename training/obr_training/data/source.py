@@ -1,16 +1,19 @@
 """Tells what kind of data a path holds, and reads it."""
 
+import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from obr_ros.core.errors import ObrError
+from obr_ros.io.labels import key
 from obr_ros.io.recording import open_recording
 from obr_training.data.arrays import read_arrays
-from obr_training.data.dataset import Dataset, Reading
+from obr_training.data.dataset import Dataset, Reading, listed
 from obr_training.data.demo import film_demo
 from obr_training.data.recordings import LABEL_FILES, find_recordings, read_recordings
 from obr_training.data.stills import SUFFIXES, read_stills
 
+log = logging.getLogger(__name__)
 INDEX = "index.csv"
 
 
@@ -20,6 +23,9 @@ class Source:
     path: Path
 
     def read(self, reading: Reading) -> Dataset:
+        return _one_name_each(self._read(reading))
+
+    def _read(self, reading: Reading) -> Dataset:
         if self.kind == "arrays":
             if reading.pictures:
                 raise ObrError(f"{self.path} has no pictures for a frame model. Choose a recipe such as 'tcn'.")
@@ -52,3 +58,12 @@ def find_source(data: str, topic: str = "") -> Source:
     recordings = find_recordings(path.parent if path.name in LABEL_FILES else path).values()
     pictures = all(open_recording(each, topic).holds_pictures for each in recordings)
     return Source("recordings" if pictures else "features", path)
+
+
+def _one_name_each(data: Dataset) -> Dataset:
+    """'Ann' and 'ann' would otherwise be two people, who could fall on both sides of a split."""
+    first: dict[str, str] = {}
+    names = {name: first.setdefault(key(name), name) for name in sorted({take.subject for take in data.takes})}
+    if twins := [f"'{name}' and '{kept}'" for name, kept in names.items() if name != kept]:
+        log.warning("These subjects are spelt alike, and each pair counts as one person: %s.", listed(twins))
+    return replace(data, takes=[replace(take, subject=names[take.subject]) for take in data.takes])

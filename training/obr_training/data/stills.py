@@ -47,7 +47,7 @@ def list_stills(path: Path) -> list[Still]:
     if path.is_file():
         sheet = read_sheet(path, INDEX_ROLES, lambda roles: {"file", "label"} <= set(roles), "file, label and subject")
         return [
-            Still(path.parent / each.text("file"), each.text("label"), each.cells.get("subject", ""), each.extra)
+            Still(_file(path.parent, each.text("file")), each.text("label"), each.cells.get("subject", ""), each.extra)
             for each in sheet.rows
         ]
     stills = []
@@ -90,6 +90,11 @@ def read_picture(path: Path, mounting: Picture) -> Image:
         if (image := cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)) is not None:
             return upright(np.asarray(image), mounting)
     raise ObrError(f"{path} is missing, or is not a picture.")
+
+
+def _file(folder: Path, name: str) -> Path:
+    """The index may have been written on Windows."""
+    return folder / name if (folder / name).exists() else folder / name.replace("\\", "/")
 
 
 def _named(stills: list[Still], reading: Reading) -> list[Still]:

@@ -23,7 +23,8 @@ from obr_training.experiments.design import CONFOUNDERS, Result, Row, Trial
 from obr_training.experiments.drives import Drives
 from obr_training.export.choose import CALIBRATION_SAMPLES, PERCENTILES
 from obr_training.export.convert import Ranges, to_float, to_int8, to_int8_weights
-from obr_training.fit import Fit, Member
+from obr_training.export.parts import Member
+from obr_training.fit import Fit
 from obr_training.loop import Hardware
 from obr_training.recipe import Recipe
 from obr_training.scoring import run_on

@@ -1,0 +1,20 @@
+"""Reading DATA."""
+
+import cv2
+import numpy as np
+
+from obr_ros.core.settings import Settings
+from obr_training.data.dataset import Reading
+from obr_training.data.source import find_source
+from obr_training.data.workers import workers
+
+
+def test_an_index_from_windows_with_names_spelt_two_ways(tmp_path, caplog):
+    (tmp_path / "p").mkdir()
+    for name in "abc":
+        cv2.imwrite(str(tmp_path / "p" / f"{name}.png"), np.zeros((9, 9, 3), np.uint8))
+    (tmp_path / "index.csv").write_text("file,label,subject\np\\a.png,x,Ann\np\\b.png,y,ann.\np/c.png,x,Bo\n")
+    with workers(1) as executor:
+        data = find_source(str(tmp_path)).read(Reading(Settings(), tmp_path / ".cache", executor, landmarks=False))
+    assert [take.subject for take in data.takes] == ["Ann", "Ann", "Bo"] and "'ann.' and 'Ann'" in caplog.text
+    assert data.takes[0].pictures == {0: tmp_path / "p" / "a.png"}
