@@ -16,11 +16,7 @@ LEFT_S = 10.0  # a passenger who is unseen for this long has got out; a driver m
 class SeatMonitor:
     def __init__(self, seat: str, settings: Settings) -> None:
         self._seat, self._settings = seat, settings
-        rules = {
-            kind: rule
-            for kind, rule in (settings.rules | settings.own_rules).items()
-            if rule.enabled and seat in rule.seats
-        }
+        rules = {kind: rule for kind, rule in settings.rules.items() if rule.enabled and seat in rule.seats}
         self._watches = [watch_for(seat, kind, rule, settings.strict_gate) for kind, rule in rules.items()]
         self._drowsiness = DrowsinessWatch(seat, settings.drowsiness)
         self._latest: SeatScores | None = None

@@ -173,12 +173,9 @@ class Settings:
 
     @property
     def rules(self) -> dict[str, Rule]:
-        """By alert kind, for the built-in kinds."""
-        return {kind: rule for kind, rule in self.rule_sections.items() if kind != "own"}
-
-    @property
-    def own_rules(self) -> dict[str, Rule]:
-        return {name: replace(self.own, behaviors=(name,)) for name in self.own.behaviors}
+        """By alert kind."""
+        built_in = {kind: rule for kind, rule in self.rule_sections.items() if kind != "own"}
+        return built_in | {name: replace(self.own, behaviors=(name,)) for name in self.own.behaviors}
 
     @property
     def rule_sections(self) -> dict[str, Rule]:
@@ -201,7 +198,7 @@ class Settings:
     def with_changes(self, changes: Mapping[str, object]) -> "Settings":
         settings = override(self, changes)
         classes = dict.fromkeys([*BEHAVIORS, *settings.model_classes])
-        if taken := sorted({*settings.own.behaviors} & {*settings.rules, "drowsiness", "not_monitored"}):
+        if taken := sorted({*settings.own.behaviors} & {*settings.rule_sections, "drowsiness", "not_monitored"}):
             raise ObrError(f"own.behaviors: '{taken[0]}' is a kind of alert already. Add it to that kind's behaviors.")
         for kind, rule in settings.rule_sections.items():
             if unknown := [name for name in rule.behaviors if name not in classes]:

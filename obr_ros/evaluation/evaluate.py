@@ -90,7 +90,7 @@ def evaluate(study: Study, options: Options) -> Evaluation:
 
 
 def _deciding(settings: Settings) -> dict[str, object]:
-    sections = {*ALERT_SECTIONS, *settings.rules}
+    sections = {*ALERT_SECTIONS, *settings.rule_sections}
     return {name: value for name, value in flatten(settings).items() if name.partition(".")[0] in sections}
 
 

@@ -23,15 +23,17 @@ class Point:
 
 def sweep_points(settings: Settings, kind: str) -> list[Point]:
     """The present setting first, and then by distance from it, so that a tie changes the least."""
-    rule = settings.rules[kind]
+    rule, section = settings.rules[kind], "own" if kind in settings.own.behaviors else kind
     longest_s = next(spec.limits[1] for name, _, spec in walk(rule) if name == "hold_s" and spec.limits)
     holds_s = {rule.hold_s, *(min(round(factor * (rule.hold_s or 1.0), 3), longest_s) for factor in HOLD_FACTORS)}
     grid = sorted(
         ((threshold, hold_s) for threshold in {rule.threshold, *THRESHOLDS} for hold_s in holds_s),
         key=lambda at: (abs(at[0] - rule.threshold) + abs(at[1] - rule.hold_s) / (rule.hold_s or 1.0), at),
     )
-    alone = settings.with_changes({f"{other}.enabled": other == kind for other in settings.rules})
-    changes = [{f"{kind}.{name}": value for name, value in _fields(rule, *at).items()} for at in grid]
+    if section == "own" and len(settings.own.behaviors) > 1:
+        del grid[1:]  # they share one rule, so none can be tuned by itself
+    alone = settings.with_changes({f"{other}.enabled": other == section for other in settings.rule_sections})
+    changes = [{f"{section}.{name}": value for name, value in _fields(rule, *at).items()} for at in grid]
     return [Point(*at, each, alone.with_changes(each)) for at, each in zip(grid, changes, strict=True)]
 
 

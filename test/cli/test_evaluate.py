@@ -6,6 +6,7 @@ from helpers.stories import ASLEEP, HIDDEN, LEFT, ROAD, doing
 
 from obr_ros import load_settings
 from obr_ros.cli import main
+from obr_ros.core.settings import Settings
 from obr_ros.core.types import Scores
 
 DOZING = doing(eyes_closed=0.65, normal=0.35)
@@ -53,6 +54,18 @@ def test_two_drives_worked_on_paper(evaluate, capsys):
     errors = [(each["recording"], each["error"], each["start_s"]) for each in metrics["errors"]]
     assert errors == [("ann", "missed", 30), ("bo", "missed", 10), ("bo", "false", 20)]
     assert "accuracy 0.891" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("own", "chosen"), [("reading", 0.6), ("reading,grooming", 0.75)])
+def test_a_class_of_ones_own_is_scored_as_a_kind(tmp_path, own, chosen):
+    settings = Settings().with_changes({"model_classes": "reading"})
+    rest, sure, unsure = (doing(normal=1 - score, reading=score) for score in (0.0, 0.9, 0.65))
+    write_results(tmp_path / "cy", story_frames([(5, rest), (3, sure), (5, rest), (3, unsure), (5, rest)]), settings)
+    (labels := tmp_path / "cy.csv").write_text("label,start_s,end_s\nreading,5,8\nreading,13,16\n")
+    assert main(["evaluate", str(tmp_path), "--labels", str(labels), "--set", f"own.behaviors={own}"]) == 0
+    metrics = json.loads((tmp_path / "evaluation.json").read_text())
+    assert counts(metrics["kinds"]["reading"]) == (2, 1, 0)
+    assert metrics["sweep"]["reading"]["chosen"]["changes"]["own.threshold"] == chosen
 
 
 def test_it_breaks_down_by_a_column_that_varies_within_a_clip(evaluate):
