@@ -8,6 +8,7 @@ from torch.nn import functional
 from obr_ros.perception.runtime import Network
 from obr_training.data.dataset import Dataset
 from obr_training.data.samples import Samples
+from obr_training.export import aware
 from obr_training.export.choose import export, harm_done
 from obr_training.export.convert import Ranges, to_float, to_int8, to_int8_weights
 from obr_training.export.edgetpu import broken_rules
@@ -69,6 +70,25 @@ def test_int8_that_ruins_a_rare_class_is_not_handed_over(caplog):
     result = export("sequence", network, Given(inputs, labels), Given(inputs, labels), "int8")
     assert result.precision != "int8" and result.trials[-1]["recall"]["rare"] == 1
     assert result.trials[1]["accuracy"] == 0.99 and "recall of rare from 1.00 to 0.00" in caplog.text
+    assert "INT8 after fine-tuning" in caplog.text
+
+
+def test_fine_tuning_wins_back_what_rounding_loses(monkeypatch):
+    """One huge weight coarsens the grid of all the others."""
+    torch.manual_seed(0)
+    monkeypatch.setattr(aware, "RATE", 3e-3)
+    network = torch.nn.Sequential(torch.nn.Flatten(), torch.nn.Linear(8, 64), torch.nn.ReLU(), torch.nn.Linear(64, 2))
+    network.eval()[1].weight.data[0, 0] = 30
+    inputs = torch.randn(200, 1, 8) * (torch.arange(8) > 0)
+    before = network(inputs).detach().numpy()
+
+    def error(network):
+        exact = to_float(network, inputs[0].numpy())
+        small = Network(to_int8(exact, Ranges(exact, inputs.numpy()), 100))
+        return np.square(np.array(list(map(small, inputs.numpy()))) - before).mean()
+
+    assert error(aware.tuned_for_int8(network, Given(inputs.numpy(), [0] * 200), 100)) < 0.5 * error(network)
+    np.testing.assert_array_equal(network(inputs).detach(), before)
 
 
 def test_a_hundredth_of_macro_f1_is_the_most_that_may_be_lost():

@@ -14,6 +14,7 @@ from obr_ros.core.metrics_frames import Confusion
 from obr_ros.core.types import Floats
 from obr_ros.perception.runtime import Network
 from obr_training.data.samples import Samples
+from obr_training.export.aware import tuned_for_int8
 from obr_training.export.convert import Ranges, to_float, to_int8, to_int8_weights
 from obr_training.scoring import run_on
 
@@ -69,11 +70,18 @@ def harm_done(before: Summary, after: Summary) -> str:
 def _candidates(network: nn.Module, exact: bytes, samples: Samples, precision: str) -> Iterator[tuple[str, str, bytes]]:
     if precision == "int8":
         if not any(isinstance(module, CPU_ONLY) for module in network.modules()):
-            ranges = Ranges(exact, (samples[at][0] for at in samples.spread(CALIBRATION_SAMPLES)))
-            for percentile in PERCENTILES[samples[0][0].ndim]:
+            ranges, percentiles = _ranges(exact, samples), PERCENTILES[samples[0][0].ndim]
+            for percentile in percentiles:
                 yield f"INT8 to percentile {percentile:g}", "int8", to_int8(exact, ranges, percentile)
+            if any(parameter.requires_grad for parameter in network.parameters()):
+                tuned = to_float(tuned_for_int8(network, samples, percentiles[0]), samples[0][0])
+                yield "INT8 after fine-tuning", "int8", to_int8(tuned, _ranges(tuned, samples), percentiles[0])
         yield "INT8 weights", "int8_weights", to_int8_weights(exact)
     yield "float", "float", exact
+
+
+def _ranges(model: bytes, samples: Samples) -> Ranges:
+    return Ranges(model, (samples[at][0] for at in samples.spread(CALIBRATION_SAMPLES)))
 
 
 def _summary(scores: Floats, samples: Samples) -> Summary:

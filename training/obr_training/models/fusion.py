@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-WEIGHTS = torch.linspace(0.2, 2.5, 24)
+WEIGHTS = torch.logspace(-1.3, 0.5, 37)  # 0.05 to 3
 
 
 class Fusion(nn.Module):
