@@ -8,6 +8,8 @@ from obr_ros.core.errors import ObrError
 from obr_ros.core.layout import Values
 
 FORMAT_VERSION = 1
+LARGEST = 1e4
+DIVISORS = ("mouth_width", "head_size", "face_size")
 
 
 def format_normals(normals: Mapping[str, Values], indent: int | None = None) -> str:
@@ -22,6 +24,13 @@ def parse_normals(text: str | bytes) -> dict[str, Values]:
         saved = json.loads(text)
         if saved["format_version"] != FORMAT_VERSION:
             raise ObrError(f"this calibration has format {saved['format_version']}, which needs a later obr_ros.")
-        return {seat: {k: float(v) for k, v in normal.items()} for seat, normal in saved["seats"].items()}
-    except (ValueError, TypeError, KeyError, AttributeError):
+        return {seat: {k: _value(k, v) for k, v in normal.items()} for seat, normal in saved["seats"].items()}
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
         raise ObrError("this is not a calibration that obr_ros saved.") from None
+
+
+def _value(name: str, given: float) -> float:
+    value = float(given)
+    if not (abs(value) <= LARGEST and (value > 0 or name not in DIVISORS)):
+        raise ObrError(f"this calibration's {name} cannot be {value:g}.")
+    return value

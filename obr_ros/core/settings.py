@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from obr_ros.core.behaviors import BEHAVIORS, LOOKS, PHONE, SMOKING
 from obr_ros.core.declare import Value, flatten, override, setting
 from obr_ros.core.errors import ObrError, suggestion
+from obr_ros.core.limits import MOST_CLASSES, MOST_SEATS
 from obr_ros.core.posture_cues import SCORED
 from obr_ros.core.saved_calibration import parse_normals
 from obr_ros.core.speed import STANDSTILL_KMH
@@ -16,7 +17,6 @@ BUNDLE_SECTIONS = ("model", "model_hz", "device", "landmarks")
 FEATURE_SECTIONS = ("models_folder", "picture", "seats", "body_hz", "speed", *BUNDLE_SECTIONS)  # that stage reads these
 TRAINED_HOLD_S = 1.0  # a trained model is surer than posture
 QUARTERS = (0, 90, 180, 270)
-MOST_SEATS = 9
 SHARE = (0.0, 1.0)
 
 
@@ -197,6 +197,8 @@ class Settings:
 
     def with_changes(self, changes: Mapping[str, object]) -> "Settings":
         settings = override(self, changes)
+        if max(len(settings.model_classes), len(settings.own.behaviors)) > MOST_CLASSES:
+            raise ObrError(f"There are more than {MOST_CLASSES} classes, the limit.")
         classes = dict.fromkeys([*BEHAVIORS, *settings.model_classes])
         if taken := sorted({*settings.own.behaviors} & {*settings.rule_sections, "drowsiness", "not_monitored"}):
             raise ObrError(f"own.behaviors: '{taken[0]}' is a kind of alert already. Add it to that kind's behaviors.")

@@ -2,39 +2,42 @@
 
 import hashlib
 import json
+import math
 from dataclasses import is_dataclass
 from pathlib import Path
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from obr_ros.core.errors import ObrError
+from obr_ros.core.limits import MOST_CLASSES, MOST_MANIFEST_BYTES, MOST_MODEL_BYTES, MOST_WINDOW_S, MOST_WINDOW_SAMPLES
 from obr_ros.core.manifest import CROPS, FORMAT_VERSION, PREPROCESSING, Manifest
+from obr_ros.io.files import inside, read_up_to
 
 MANIFEST = "manifest.json"
 REFIT = "Fit it again with this version of obr-train."
 
 
 def read_manifest(folder: Path) -> Manifest:
-    if not (path := folder / MANIFEST).is_file():
+    if not (path := inside(folder, MANIFEST)).is_file():
         raise ObrError(f"model: {folder} is not a bundle: it has no {MANIFEST}. 'obr-train fit' makes one.")
     try:
-        tree = json.loads(path.read_bytes())
+        tree = json.loads(read_up_to(path, MOST_MANIFEST_BYTES))
         for name, ours in ("format_version", FORMAT_VERSION), ("preprocessing", PREPROCESSING):
             if tree[name] != ours:
                 raise ObrError(f"{path}: its {name} is {tree[name]}, and ours is {ours}. {REFIT}")
         manifest: Manifest = _typed(Manifest, tree, MANIFEST)
         _check(manifest)
-    except (KeyError, TypeError, ValueError) as error:
+    except (KeyError, OverflowError, RecursionError, TypeError, ValueError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise ObrError(f"{path} is damaged: {cause}. Copy the bundle again.") from None
+    _check_limits(path, manifest)
     return manifest
 
 
 def read_file(folder: Path, manifest: Manifest, name: str) -> bytes:
-    path = folder / name
-    if path.resolve().parent != folder.resolve():
-        raise ObrError(f"{folder}: '{name}' leads out of the bundle. Its files must lie in its own folder.")
-    if not path.is_file() or hashlib.sha256(content := path.read_bytes()).hexdigest() != manifest.sha256.get(name):
+    path = inside(folder, name)
+    content = read_up_to(path, MOST_MODEL_BYTES) if path.is_file() else b""
+    if not content or hashlib.sha256(content).hexdigest() != manifest.sha256.get(name):
         raise ObrError(f"{path} is missing or damaged. Copy the bundle again.")
     return content
 
@@ -47,10 +50,19 @@ def _check(manifest: Manifest) -> None:
     if part := manifest.sequence:
         encoding = part.encoding
         whole = len(encoding.names) == len(encoding.mean) == len(encoding.spread)
-        if not (whole and {*encoding.flagged} <= {*encoding.names} and min(encoding.spread) > 0):
+        finite = all(map(math.isfinite, encoding.mean + encoding.spread))
+        if not (whole and finite and {*encoding.flagged} <= {*encoding.names} and min(encoding.spread) > 0):
             raise ValueError("its encoding does not add up")
         if not part.sampling.span_s >= 0:
             raise ValueError("its span is negative")
+
+
+def _check_limits(path: Path, manifest: Manifest) -> None:
+    if len(manifest.classes) > MOST_CLASSES:
+        raise ObrError(f"{path} has {len(manifest.classes)} classes, and the limit is {MOST_CLASSES}.")
+    window = manifest.sequence and manifest.sequence.sampling
+    if window and (window.span_s > MOST_WINDOW_S or window.samples > MOST_WINDOW_SAMPLES):
+        raise ObrError(f"{path}: its window is past the limit of {MOST_WINDOW_S} s and {MOST_WINDOW_SAMPLES} samples.")
 
 
 def _typed(kind: Any, value: Any, name: str) -> Any:

@@ -21,6 +21,8 @@ from obr_ros.core.types import (
 )
 
 IMAGE, FEATURES, SCORES, ALERTS, STATE = "obr/image", "obr/features", "obr/scores", "obr/alerts", "obr/state"
+IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
+SPEED = "obr/speed"  # from a bag
 STATE_PERIOD_S = 0.2
 STATE_VALID_S = 0.6
 
@@ -33,6 +35,7 @@ class Messages:
     floats: Callable[[Floats], Any]  # to what that library wants in a float32[] field
 
     def time(self, time_s: float, name: str = "Time") -> Any:
+        time_s = min(max(time_s, -(2**31)), 2**31 - 1)  # an alert can be later than a corrupt stamp
         sec = int(time_s // 1)
         carry, nanosec = divmod(round((time_s - sec) * 1e9), 10**9)
         return self.types(f"builtin_interfaces/msg/{name}")(sec=sec + carry, nanosec=nanosec)

@@ -8,8 +8,10 @@ import yaml
 
 from obr_ros.core.declare import override
 from obr_ros.core.errors import ObrError, suggestion
+from obr_ros.core.limits import MOST_SETTINGS_BYTES
 from obr_ros.core.settings import Settings
 from obr_ros.io.calibration import read_calibration
+from obr_ros.io.files import read_up_to
 from obr_ros.io.manifest import read_manifest
 from obr_ros.io.share import share_folder
 
@@ -46,8 +48,11 @@ def parse_pairs(pairs: Iterable[str]) -> dict[str, str]:
 
 def read_params(path: Path) -> dict[str, object]:
     """The checked settings of a ROS parameter file, or of a plain mapping."""
+    content = read_up_to(path, MOST_SETTINGS_BYTES)
+    if not content.strip():
+        raise ObrError(f"{path} is empty. Was it saved whole?")
     try:
-        tree = yaml.load(path.read_bytes(), _Loader) or {}
+        tree = yaml.load(content, _Loader) or {}
         if not isinstance(tree, dict):
             raise ObrError("expected lines of the form 'name: value'.")
         changes: dict[str, object] = {}
@@ -57,8 +62,10 @@ def read_params(path: Path) -> dict[str, object]:
             changes[name] = value
         changes.pop("use_sim_time", None)  # ROS's own
         override(Settings(), changes)
-    except (yaml.YAMLError, ObrError) as error:
+    except (yaml.YAMLError, ObrError, ValueError) as error:
         raise ObrError(f"{path}: {error}") from None
+    except RecursionError:
+        raise ObrError(f"{path} is nested too deeply for a parameter file.") from None
     return changes
 
 
@@ -106,6 +113,12 @@ def _dotted(tree: Any, prefix: str = "") -> Iterator[tuple[str, object]]:
 
 class _Loader(yaml.SafeLoader):
     """Refuses a repeated key, where PyYAML would drop the first without a word."""
+
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> Any:
+        """Aliases can make a small file vast. ROS refuses them too."""
+        if self.check_event(yaml.AliasEvent):
+            raise ObrError(f"line {self.line + 1} has an alias. Write the value out.")
+        return super().compose_node(parent, index)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()

@@ -18,13 +18,13 @@ from obr_ros.io.bag.reader import Bag
 from obr_ros.io.bag.records import Topic
 from obr_ros.io.bag.settings import SETTINGS, parse_settings
 from obr_ros.io.codec import decode
+from obr_ros.io.messages import IMAGE_TYPES
 from obr_ros.io.picture import Picture
 from obr_ros.io.source import OVERLAY
 from obr_ros.io.speed import SPEED_MPS, RecordedSpeed
 from obr_ros.io.video import Video
 
 log = logging.getLogger(__name__)
-IMAGE_TYPES = (cdr.IMAGE, cdr.COMPRESSED_IMAGE)
 
 
 class VideoRecording:

@@ -10,10 +10,15 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from obr_ros.core.errors import ObrError
+from obr_ros.core.limits import MOST_PIXELS, TOO_MANY_PIXELS
 from obr_ros.core.types import Image
 from obr_ros.io.picture import Picture
 
 log = logging.getLogger(__name__)
+# FFmpeg goes by content, and a playlist with a video's name would have it open other files.
+CONTAINERS = "asf,avi,flv,h264,hevc,ivf,matroska,mjpeg,mov,mpeg,mpegts,mxf,nut,ogg,yuv4mpegpipe"
+PHOTOS = "image2,bmp_pipe,gif,jpeg_pipe,png_pipe,tiff_pipe,webp_pipe"
+ONE_FILE = {"format_whitelist": f"{CONTAINERS},{PHOTOS}", "pattern_type": "none"}
 
 
 class Video:
@@ -62,12 +67,15 @@ class Video:
         if not self.path.is_file():
             raise ObrError(f"{self.path}: there is no such file.")
         try:
-            container = av.open(f"file:{self.path}", metadata_errors="replace")
+            container = av.open(f"file:{self.path}", metadata_errors="replace", container_options=ONE_FILE)
         except av.FFmpegError as error:
             raise ObrError(f"{self.path} is not a video that can be read: {error.strerror}.") from None
         if not container.streams.video:
             container.close()
             raise ObrError(f"{self.path} holds no video.")
+        if (codec := container.streams.video[0].codec_context) is None or codec.width * codec.height > MOST_PIXELS:
+            container.close()
+            raise ObrError(f"{self.path}: {TOO_MANY_PIXELS if codec else 'there is no decoder for its video'}.")
         return container
 
 

@@ -9,7 +9,6 @@ from obr_ros.nodes.any_type import AnyTypeSubscription
 from obr_ros.nodes.base import ObrNode
 from obr_ros.nodes.listeners import SETTLE_S, listeners, listening
 
-TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 RECORDER_WAIT_S = 3.0
 
 
@@ -17,7 +16,7 @@ class ImageInput(AnyTypeSubscription):
     def __init__(self, node: ObrNode, callback: Callable[[Any], None]) -> None:
         source = node.settings.source
         name = source.removeprefix("topic:") if source.startswith("topic:") else messages.IMAGE
-        super().__init__(node, name, TYPES, callback)
+        super().__init__(node, name, messages.IMAGE_TYPES, callback)
         # A replay is exact only if the recorder and the classifier start on one frame. But alerts come first.
         self._awaited = listeners(node.settings) if node.settings.record.folder else []
         self._start_s = time.monotonic() + RECORDER_WAIT_S * bool(self._awaited)

@@ -1,20 +1,24 @@
 """A trained bundle's models, checked as they are loaded."""
 
 import io
+import zlib
 from pathlib import Path
-from zipfile import BadZipFile
+from typing import TYPE_CHECKING
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
 from obr_ros.core import layout
 from obr_ros.core.encoding import ROW_NAMES, softmax
 from obr_ros.core.errors import ObrError
+from obr_ros.core.limits import MOST_MODEL_BYTES
 from obr_ros.core.manifest import IMPORTED, Part, SequencePart
 from obr_ros.core.settings import Settings
 from obr_ros.core.trained import TrainedScorer
 from obr_ros.io.manifest import REFIT, read_file, read_manifest
-from obr_ros.perception.coral import on_coral
-from obr_ros.perception.runtime import Network
+
+if TYPE_CHECKING:
+    from obr_ros.perception.runtime import Network
 
 GOLDEN_TOLERANCE = 0.15  # of a score: INT8 kernels round differently from one processor to the next
 
@@ -25,15 +29,24 @@ class Bundle:
         # One process at a time can hold a Coral, so it goes to the dearer model.
         self._on_coral = self.manifest.parts[0] if device == "coral" else None
 
-    def load(self, part: Part) -> Network:
+    def load(self, part: Part) -> "Network":
         try:
             network = self._network(part)
-            with np.load(io.BytesIO(self._read(part.golden_file)), allow_pickle=False) as golden:
+            with np.load(self._archive(part.golden_file), allow_pickle=False) as golden:
                 scores, expected = softmax(network(golden["input"])), golden["scores"]
             golden_fits = scores.shape == (len(self.manifest.classes),) and np.allclose(
                 scores, expected, atol=GOLDEN_TOLERANCE
             )
-        except (BadZipFile, KeyError, RuntimeError, ValueError) as error:
+        except (
+            BadZipFile,
+            EOFError,
+            LookupError,
+            MemoryError,
+            RuntimeError,
+            TypeError,
+            ValueError,
+            zlib.error,
+        ) as error:
             raise ObrError(f"{self.folder / part.file} cannot be run: {error}") from None
         if network.input().shape != self._input_shape(part):
             raise ObrError(f"{self.folder}: its manifest does not describe the input of {part.file}. {REFIT}")
@@ -55,15 +68,24 @@ class Bundle:
             return part.sampling.samples, part.encoding.width + len(self.manifest.classes) * bool(frame)
         return (frame.size, frame.size, 3) if frame else ()
 
-    def _network(self, part: Part) -> Network:
-        if part is not self._on_coral:
-            return Network(self._read(part.file))
-        if not part.coral_file:
-            raise ObrError(f"device: {self.folder} is not compiled for a Coral. Run 'obr-train compile' on it.")
-        return on_coral(self._read(part.coral_file))
+    def _network(self, part: Part) -> "Network":
+        # Imported here, so that a classifier with no bundle loads no LiteRT.
+        from obr_ros.perception.coral import on_coral
+        from obr_ros.perception.model_check import check_model
+        from obr_ros.perception.runtime import Network
 
-    def _read(self, name: str) -> bytes:
-        return read_file(self.folder, self.manifest, name)
+        coral = part is self._on_coral
+        if coral and not part.coral_file:
+            raise ObrError(f"device: {self.folder} is not compiled for a Coral. Run 'obr-train compile' on it.")
+        check_model(content := read_file(self.folder, self.manifest, part.coral_file if coral else part.file))
+        return on_coral(content) if coral else Network(content)
+
+    def _archive(self, name: str) -> io.BytesIO:
+        file = io.BytesIO(read_file(self.folder, self.manifest, name))
+        if sum(member.file_size for member in ZipFile(file).infolist()) > MOST_MODEL_BYTES:
+            raise ValueError(f"{name} unpacks to more than any golden input")
+        file.seek(0)
+        return file
 
 
 def open_bundle(settings: Settings) -> Bundle | None:

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 from typing import Any
 
 from ai_edge_litert.interpreter import load_delegate
@@ -14,8 +15,10 @@ PROBE_S = 60
 
 
 def on_coral(model: bytes) -> Network:
+    # -m imports from the current folder first, and the user's may be a stranger's bundle.
+    command, ours = [sys.executable, "-m", __name__], Path(__file__).parents[2]
     try:
-        child = subprocess.run([sys.executable, "-m", __name__], input=model, capture_output=True, timeout=PROBE_S)
+        child = subprocess.run(command, input=model, cwd=ours, capture_output=True, timeout=PROBE_S)
     except subprocess.TimeoutExpired:
         raise _refusal(f"it gave no answer in {PROBE_S} s. Plug it in again") from None
     if child.returncode < 0:

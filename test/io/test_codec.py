@@ -1,3 +1,4 @@
+from contextlib import suppress
 from types import SimpleNamespace
 
 import cv2
@@ -83,7 +84,7 @@ def test_compressed(name):
         (raw(GREY.astype(np.uint16), "16UC1"), "depth"),
         (raw(PICTURE, "hsv"), "'hsv' is not supported"),
         (SimpleNamespace(format="jpeg", data=b"\xff\xd8 rubbish"), "corrupt"),
-        (SimpleNamespace(format="jpeg", data=b""), "cannot be decoded"),
+        (SimpleNamespace(format="jpeg", data=b""), "corrupt"),
     ],
 )
 def test_a_bad_image_names_its_cause(message, cause):
@@ -106,3 +107,50 @@ def test_any_message_gives_a_picture_or_a_clear_error(encoding, height, width, s
     except BadImageError:
         return
     assert (image.shape, image.dtype) == ((height, width, 3), np.uint8)
+
+
+def test_nv24_red():
+    luma, chroma = np.full((4, 10), 81, np.uint8), np.tile(np.uint8([90, 240]), (4, 10))
+    size = {"height": 4, "width": 8, "step": 10, "is_bigendian": 0}
+    image = decode(SimpleNamespace(encoding="nv24", data=luma.tobytes() + chroma.tobytes(), **size))
+    assert image.shape == (4, 8, 3)
+    assert image[3, 7] == pytest.approx(RED, abs=2)
+
+
+@pytest.mark.parametrize("name", ["jpeg", "", "bgr8; jpeg compressed bgr8", "rgb8; jpeg compressed bgr8"])
+def test_jpeg_red(name):
+    jpeg = cv2.imencode(".jpg", np.full((8, 8, 3), RED, np.uint8))[1]
+    assert decode(SimpleNamespace(format=name, data=jpeg))[4, 4] == pytest.approx(RED, abs=2)
+
+
+def test_compressed_grey_and_deep_pictures():
+    png = cv2.imencode(".png", GREY.astype(np.uint16) << 2)[1]
+    assert np.array_equal(decode(SimpleNamespace(format="mono16; png compressed", data=png))[..., 0], GREY)
+    jpeg = cv2.imencode(".jpg", np.full((8, 8), 99, np.uint8))[1]
+    assert decode(SimpleNamespace(format="mono8; jpeg compressed", data=jpeg))[4, 4].tolist() == [99] * 3
+    with pytest.raises(BadImageError, match="holds no picture"):
+        decode(SimpleNamespace(format="tiff", data=cv2.imencode(".tiff", GREY.astype(np.float32))[1]))
+
+
+def test_a_damaged_frame_prints_nothing(capfd):
+    jpeg, png = (cv2.imencode(kind, PICTURE)[1].tobytes() for kind in (".jpg", ".png"))
+    assert decode(SimpleNamespace(format="", data=jpeg[:-2] + b"as many webcams pad it" + jpeg[-2:])).shape == (6, 8, 3)
+    with pytest.raises(BadImageError, match="corrupt"):
+        decode(SimpleNamespace(format="", data=png[:80] + b"oops" + png[84:]))
+    assert capfd.readouterr().err == ""
+
+
+@given(st.sampled_from([".jpg", ".png", ".bmp"]), st.integers(0, 900), st.binary(max_size=6), st.booleans())
+def test_any_damage_gives_a_picture_or_a_clear_error(kind, at, junk, cut):
+    data = cv2.imencode(kind, PICTURE)[1].tobytes()
+    at %= len(data)
+    with suppress(BadImageError):
+        image = decode(SimpleNamespace(format="", data=data[:at] + junk + (b"" if cut else data[at + len(junk) :])))
+        assert (image.shape[2:], image.dtype) == ((3,), np.uint8)
+
+
+@given(st.integers(1, 9), st.integers(1, 9), st.integers(0, 7), st.booleans())
+def test_any_size_padding_and_byte_order_gives_the_picture_back(height, width, pad, big):
+    picture = np.resize(PICTURE, (height, width, 3)) | 128
+    deep = (picture[..., ::-1].astype(np.uint16) << 4).astype(">u2" if big else "<u2")
+    assert np.array_equal(decode(raw(deep, "rgb16", pad, big=big)), picture)

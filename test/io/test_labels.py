@@ -1,7 +1,10 @@
 import json
+from contextlib import suppress
 
 import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from obr_ros.core.errors import ObrError
 from obr_ros.io.labels import UNLABELLED, Span, frame_classes, match_clips, read_clip_columns, read_labels
@@ -245,3 +248,54 @@ def test_the_public_samples_are_read(data, tmp_path, name, mapping, clips, yawns
     found = read_labels(data / "annotations" / name, mapping=tmp_path / "map.yaml")
     times = [(span.start, span.end) for span in found[0].raw_spans if span.label == "yawning"]
     assert (len(found), len(times), times[0]) == (clips, yawns or len(times), first or times[0])
+
+
+def test_a_label_spelled_two_ways_is_one_event(read):
+    (clip,) = read("frame,label\n0,yawning\n1,Yawning.\n2,YAWNING")
+    assert [(span.label, span.start, span.end) for span in clip.raw_spans] == [("yawning", 0, 3)]
+
+
+one_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+EVENT = st.tuples(st.sampled_from(["yawning", "phone_talk_left"]), st.integers(0, 4000), st.integers(1, 4000))
+
+
+@one_folder
+@given(
+    st.lists(EVENT, min_size=1, max_size=5),
+    st.sampled_from([",.", ";,", ";.", "\t,", "\t."]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.sampled_from(["", "\ufeff", "Drive 3\n\n"]),
+    st.permutations(range(3)),
+    st.booleans(),
+)
+def test_any_events_in_any_dress_are_read_back(read, events, marks, newline, top, order, clock):
+    def cell(hundredths):
+        text = f"{hundredths // 6000}:{hundredths % 6000 / 100:05.2f}" if clock else f"{hundredths / 100:.2f}"
+        return text.replace(".", marks[1])
+
+    rows = [(label.replace("_", " ").title(), cell(start), cell(start + length)) for label, start, length in events]
+    lines = (marks[0].join(row[at] for at in order) for row in [("Label", "Start", "End"), *rows])
+    (clip,) = read(top + newline.join(lines))
+    assert spans(clip) == sorted(
+        ("driver", label, start / 100, (start + length) / 100) for label, start, length in events
+    )
+
+
+SAMPLES = {
+    "a.csv": HEADER + "a,yawning,1,2\na,eating,0:03,4.5\n",
+    "b.csv": "clip,frame,label\na,0,normal\na,1,yawning\n",
+    "a.json": '{"vcd":{"actions":{"0":{"type":"yawning","frame_intervals":[{"frame_start":1,"frame_end":5}]}}}}',
+    "a.eaf": """<A><TIME_SLOT TIME_SLOT_ID="a" TIME_VALUE="10"/><TIER TIER_ID="yawning"><ANNOTATION>
+        <B ANNOTATION_ID="1" TIME_SLOT_REF1="a" TIME_SLOT_REF2="a"/></ANNOTATION></TIER></A>""",
+}
+
+
+@one_folder
+@pytest.mark.parametrize("name", SAMPLES)
+@given(at=st.integers(0, 200), length=st.integers(0, 3), junk=st.sampled_from([*'",;:-\n\0[{<', "1e999", "NaN", ""]))
+def test_any_damage_gives_labels_or_a_clear_error(read, name, at, length, junk):
+    text = SAMPLES[name]
+    at %= len(text)
+    with suppress(ObrError):
+        for clip in read(text[:at] + junk + text[at + length :], name):
+            assert all(0 <= start <= end <= 100 for _, _, start, end in spans(clip))

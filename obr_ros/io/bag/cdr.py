@@ -9,11 +9,12 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from obr_ros.core.errors import ObrError
-from obr_ros.io.messages import Messages
+from obr_ros.io.bag.packing import unpack
+from obr_ros.io.messages import IMAGE_TYPES, Messages
 from obr_ros.io.share import share_folder
 from obr_ros.io.speed import SPEED_MPS, VELOCITY_REPORT
 
-IMAGE, COMPRESSED_IMAGE = "sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage"
+IMAGE, COMPRESSED_IMAGE = IMAGE_TYPES
 FEATURES, STRING = "obr_ros/msg/Features", "std_msgs/msg/String"
 
 
@@ -39,7 +40,7 @@ def deserialize(data: bytes, type_name: str, ros1: bool = False) -> Any:
         if ros1:
             return typestore(ros1=True).deserialize_ros1(memoryview(data), type_name)
         if data.startswith(zstandard.FRAME_HEADER):  # rosbag2's compression by message; CDR starts with a zero
-            data = zstandard.ZstdDecompressor().decompressobj().decompress(data)
+            data = unpack("zstd", data)
         return typestore().deserialize_cdr(memoryview(data), type_name)
-    except (SerdeError, zstandard.ZstdError, AssertionError, AttributeError, IndexError) as error:
+    except (SerdeError, zstandard.ZstdError, AssertionError, AttributeError, IndexError, ValueError) as error:
         raise ObrError(f"it does not hold a {type_name} ({error})") from None

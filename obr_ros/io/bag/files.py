@@ -7,7 +7,10 @@ from pathlib import Path
 
 import yaml
 
+from obr_ros.core.errors import ObrError
+from obr_ros.core.limits import MOST_SETTINGS_BYTES
 from obr_ros.io.bag.records import Topic
+from obr_ros.io.files import inside, read_up_to
 
 BAG_FILE = re.compile(r"(?P<stem>.+)\.(?P<kind>mcap|db3|bag)(\.zstd|\.active)?", re.IGNORECASE)
 METADATA, METADATA_KEY = "metadata.yaml", "rosbag2_bagfile_information"
@@ -35,13 +38,17 @@ def bag_files(path: Path) -> list[Path]:
 
 def read_metadata(folder: Path) -> Metadata | None:
     """None if it is absent or damaged: the files themselves say it all, only more slowly."""
+    if not (folder / METADATA).is_file():
+        return None
     try:
-        bag = yaml.safe_load((folder / METADATA).read_bytes())[METADATA_KEY]
+        # As plain text, since YAML's merge keys can make a small file vast.
+        bag = yaml.load(read_up_to(inside(folder, METADATA), MOST_SETTINGS_BYTES), yaml.BaseLoader)[METADATA_KEY]
         counts: Counter[Topic] = Counter()
         for each in bag["topics_with_message_count"]:
-            counts[Topic(each["topic_metadata"]["name"], each["topic_metadata"]["type"])] += each["message_count"]
+            topic = each["topic_metadata"]
+            counts[Topic(topic["name"], topic["type"])] += int(each["message_count"])
         return Metadata([Path(name).name for name in bag["relative_file_paths"]], counts)
-    except (OSError, yaml.YAMLError, KeyError, TypeError):
+    except (ObrError, OSError, yaml.YAMLError, KeyError, RecursionError, TypeError, ValueError):
         return None
 
 

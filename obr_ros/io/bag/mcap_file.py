@@ -9,7 +9,6 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
-import lz4.frame
 import zstandard
 from mcap.data_stream import ReadDataStream
 from mcap.exceptions import McapError
@@ -18,14 +17,15 @@ from mcap.reader import SeekingReader
 from mcap.records import Channel, Chunk, Schema
 from mcap.writer import MCAP0_MAGIC
 
+from obr_ros.io.bag.packing import read_record, unpack
 from obr_ros.io.bag.records import DamageError, Record, Topic
 
 RECORD_HEAD, MESSAGE_HEAD = struct.Struct("<BQ"), struct.Struct("<HIQQ")
-ERRORS = (McapError, struct.error, KeyError, ValueError, RuntimeError, zstandard.ZstdError)
+ERRORS = (McapError, struct.error, KeyError, ValueError, OverflowError, RuntimeError, zstandard.ZstdError)
 
 
 def index(path: Path) -> Counter[Topic] | None:
-    with path.open("rb") as file, suppress(OSError, *ERRORS):
+    with path.open("rb") as file, suppress(MemoryError, OSError, *ERRORS):
         if (summary := SeekingReader(file).get_summary()) and summary.statistics:
             counts: Counter[Topic] = Counter()
             for channel, count in summary.statistics.channel_message_counts.items():
@@ -67,7 +67,7 @@ def _split(file: BinaryIO, size: int) -> Iterator[tuple[int, bytes, bool]]:
     """Each record's opcode and body, and whether all of it is there. A power cut can also leave zeros."""
     while len(head := file.read(RECORD_HEAD.size)) == RECORD_HEAD.size and head[0]:
         opcode, length = RECORD_HEAD.unpack(head)
-        body = file.read(min(length, size))
+        body = read_record(file, length, size)
         yield opcode, body, len(body) == length
 
 
@@ -76,12 +76,7 @@ def _unpack(opcode: int, body: bytes, whole: bool) -> Iterable[tuple[int, bytes,
     if opcode != Opcode.CHUNK:
         return [(opcode, body, whole)]
     chunk = Chunk.read(_stream(body))
-    data = chunk.data
-    if chunk.compression == "zstd":
-        data = zstandard.ZstdDecompressor().decompressobj().decompress(data)
-    elif chunk.compression == "lz4":
-        data = lz4.frame.LZ4FrameDecompressor().decompress(data)
-    crc = chunk.uncompressed_crc
+    data, crc = unpack(chunk.compression, chunk.data), chunk.uncompressed_crc
     if whole and (len(data) != chunk.uncompressed_size or (crc and crc != zlib.crc32(data))):
         raise ValueError("the chunk's size or checksum is wrong")
     return _split(BytesIO(data), len(data))

@@ -4,18 +4,19 @@ import logging
 import tempfile
 from collections import Counter
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import zstandard
-
 from obr_ros.core.errors import ObrError
+from obr_ros.core.limits import MOST_EXPANSION, MOST_RECORD_BYTES
 from obr_ros.io.bag import mcap_file, ros1_file, sqlite_file
 from obr_ros.io.bag.cdr import deserialize
 from obr_ros.io.bag.files import BAG_FILE, bag_files, read_metadata
+from obr_ros.io.bag.packing import unpacked_blocks
 from obr_ros.io.bag.records import DamageError, Record, Topic
+from obr_ros.io.files import inside
 
 log = logging.getLogger(__name__)
 STORAGES = {"mcap": mcap_file, "db3": sqlite_file, "bag": ros1_file}
@@ -24,6 +25,8 @@ STORAGES = {"mcap": mcap_file, "db3": sqlite_file, "bag": ros1_file}
 class Bag:
     def __init__(self, path: Path) -> None:
         self.path, self.files = path, bag_files(path)
+        for file in self.files if path.is_dir() else ():
+            inside(path, file.name)
         self._problem = ""
         metadata, names = read_metadata(path), {file.name for file in self.files}
         self._missing = sorted(set(metadata.files) - names) if metadata else []
@@ -85,8 +88,11 @@ def _unpacked(file: Path) -> Iterator[tuple[ModuleType, Path]]:
     if file.suffix.lower() != ".zstd":
         yield storage, file
         return
+    most_bytes = max(MOST_RECORD_BYTES, MOST_EXPANSION * file.stat().st_size)
     with file.open("rb") as packed, tempfile.NamedTemporaryFile(prefix="obr-") as plain:
-        with suppress(zstandard.ZstdError):  # the reader then finds the file cut off
-            zstandard.ZstdDecompressor().copy_stream(packed, plain)
+        for block in unpacked_blocks(packed):
+            if plain.tell() + len(block) > most_bytes:
+                raise ObrError(f"{file} unpacks to more than {MOST_EXPANSION} times its size, the limit.")
+            plain.write(block)
         plain.flush()
         yield storage, Path(plain.name)

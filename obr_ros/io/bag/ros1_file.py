@@ -1,6 +1,5 @@
 """One ROS 1 bag. The library's reader needs the index, which a cut-off bag lacks."""
 
-import bz2
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,15 +7,14 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
-import lz4.frame
 from rosbags.rosbag1.reader import Header, Reader, ReaderError, RecordType, read_uint32
 from rosbags.typesys.msg import normalize_msgtype
 
+from obr_ros.io.bag.packing import read_record, unpack
 from obr_ros.io.bag.records import DamageError, Record, Topic
 
 MAGIC = b"#ROSBAG V2.0\n"
-DECOMPRESSORS = {"bz2": bz2.BZ2Decompressor, "lz4": lz4.frame.LZ4FrameDecompressor}
-ERRORS = (ReaderError, KeyError, ValueError, OSError, RuntimeError, AssertionError)
+ERRORS = (ReaderError, KeyError, ValueError, OSError, MemoryError, RuntimeError, AssertionError)
 
 
 def index(path: Path) -> Counter[Topic] | None:
@@ -45,14 +43,15 @@ def records(path: Path) -> Iterator[Record]:
         raise DamageError("is cut off or damaged")
 
 
-def _split(file: BinaryIO, size: int) -> Iterator[tuple[Header, bytes]]:
+def _split(file: BinaryIO, size: int, in_chunk: bool = False) -> Iterator[tuple[Header, bytes]]:
     """Each whole record, with those in a chunk in its place."""
     while file.tell() < size:
         header, length = Header.read(file), read_uint32(file)
-        body = file.read(min(length, size))
+        body = read_record(file, length, size)
         if header.get_uint8("op") == RecordType.CHUNK:
-            compression = header.get_string("compression")
-            data = body if compression == "none" else DECOMPRESSORS[compression]().decompress(body)
-            yield from _split(BytesIO(data), len(data))
+            if in_chunk:
+                raise ValueError("chunks do not nest")
+            data = unpack(header.get_string("compression"), body)
+            yield from _split(BytesIO(data), len(data), in_chunk=True)
         elif len(body) == length:
             yield header, body

@@ -4,6 +4,7 @@ import json
 
 from obr_ros.core.declare import flatten
 from obr_ros.core.errors import ObrError
+from obr_ros.core.limits import MB, MOST_SETTINGS_BYTES
 from obr_ros.core.settings import Settings
 
 SETTINGS = "obr/settings"
@@ -19,12 +20,14 @@ def dump_settings(settings: Settings) -> str:
 
 
 def parse_settings(text: str) -> Settings:
+    if len(text) > MOST_SETTINGS_BYTES:
+        raise ObrError(f"they are larger than {MOST_SETTINGS_BYTES // MB} MB, the limit.")
     try:
         recorded = json.loads(text)
         if (version := recorded["format_version"]) != FORMAT_VERSION:
             raise ObrError(f"it has format {version}, and this version reads format {FORMAT_VERSION}.")
         return Settings().with_changes({key: value for key, value in recorded["settings"].items() if _replays(key)})
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
         raise ObrError("they are damaged.") from None
 
 

@@ -13,6 +13,7 @@ from obr_ros.io.bag import cdr
 from obr_ros.io.bag.files import METADATA, METADATA_KEY
 from obr_ros.io.bag.records import Topic
 from obr_ros.io.bag.settings import SETTINGS, dump_settings
+from obr_ros.io.files import written_whole
 
 
 class BagWriter:
@@ -26,6 +27,10 @@ class BagWriter:
         self._channels: dict[Topic, int] = {}
         self._counts = Counter[Topic]()
         self._first_ns, self._last_ns = 2**63 - 1, 0
+
+    @property
+    def messages(self) -> int:
+        return self._counts.total()
 
     def add(self, name: str, time_s: float, message: Any) -> None:
         self.add_bytes(Topic(name, message.__msgtype__), time_s, cdr.serialize(message))
@@ -56,7 +61,7 @@ class BagWriter:
         span = {
             "starting_time": {"nanoseconds_since_epoch": first_ns},
             "duration": {"nanoseconds": self._last_ns - first_ns},
-            "message_count": self._counts.total(),
+            "message_count": self.messages,
         }
         fixed = {"serialization_format": "cdr", "offered_qos_profiles": ""}
         topics = [
@@ -66,7 +71,8 @@ class BagWriter:
         bag = {"version": 5, "storage_identifier": "mcap", **span, "topics_with_message_count": topics}
         bag |= {"compression_format": "", "compression_mode": "", "relative_file_paths": [self.path.name]}
         bag |= {"files": [{"path": self.path.name, **span}]}
-        self.path.with_name(METADATA).write_text(yaml.safe_dump({METADATA_KEY: bag}, sort_keys=False), "utf-8")
+        with written_whole(self.path.with_name(METADATA)) as draft:
+            draft.write_text(yaml.safe_dump({METADATA_KEY: bag}, sort_keys=False), "utf-8")
 
     def _register(self, topic: Topic) -> None:
         definition, _ = cdr.typestore().generate_msgdef(topic.type, ros_version=2)

@@ -6,17 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from obr_ros.core.errors import ObrError
+from obr_ros.core.limits import MOST_LABEL_BYTES
+from obr_ros.io.files import read_up_to
 from obr_ros.io.labels.sheet import heading
 from obr_ros.io.labels.types import Mark, Source
 
 
 def read_dmd(path: Path) -> list[Mark]:
     try:
-        tree = json.loads(path.read_bytes())
+        tree = json.loads(read_up_to(path, MOST_LABEL_BYTES))
         return list(_marks(path, tree["openlabel"] if "openlabel" in tree else tree["vcd"]))
     except KeyError as error:
         raise ObrError(f"{path} is not an OpenLABEL or VCD 4 file with actions: it lacks {error}.") from None
-    except (AttributeError, TypeError, ValueError) as error:
+    except (AttributeError, RecursionError, TypeError, ValueError) as error:
         raise ObrError(f"{path} is not an OpenLABEL or VCD 4 file: {error}.") from None
 
 

@@ -6,14 +6,16 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from obr_ros.core.errors import ObrError
+from obr_ros.core.limits import MOST_LABEL_BYTES
+from obr_ros.io.files import read_up_to
 from obr_ros.io.labels.names import key
 from obr_ros.io.labels.types import SEATS, Mark, Source
 
 
 def read_elan(path: Path) -> list[Mark]:
     try:
-        return list(_marks(path, ElementTree.parse(path).getroot()))
-    except (ElementTree.ParseError, KeyError, ValueError) as error:
+        return list(_marks(path, ElementTree.fromstring(read_up_to(path, MOST_LABEL_BYTES))))
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise ObrError(f"{path} is not a whole ELAN file: {error}.") from None
 
 

@@ -9,6 +9,8 @@ import yaml
 
 from obr_ros.core.behaviors import NORMAL
 from obr_ros.core.errors import ObrError, suggestion
+from obr_ros.core.limits import MOST_SETTINGS_BYTES
+from obr_ros.io.files import read_up_to
 from obr_ros.io.labels.sheet import folded, read_sheet
 from obr_ros.io.labels.types import UNSURE
 
@@ -62,8 +64,8 @@ def _pairs(path: Path) -> Iterator[tuple[str, str, str]]:
         return
     try:
         # As nodes, so that 'no' and '01' stay text, and a repeated name is seen.
-        tree = yaml.compose(path.read_bytes(), yaml.BaseLoader)
-    except yaml.YAMLError as error:
+        tree = yaml.compose(read_up_to(path, MOST_SETTINGS_BYTES), yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
         raise ObrError(f"{path}: {error}") from None
     if not isinstance(tree, yaml.MappingNode):
         raise ObrError(f"{path}: expected lines of the form 'their name: our class'.")

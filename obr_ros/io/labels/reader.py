@@ -1,5 +1,6 @@
 """One way in for every form of label file."""
 
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -26,6 +27,8 @@ def read_labels(path: Path, classes: Sequence[str] = BEHAVIORS, mapping: Path | 
     labels = _labels(marks, names)
     kept: dict[Source, list[Mark]] = {mark.source: [] for mark in marks}
     for mark in marks:
+        if not math.isfinite(mark.start + mark.end):
+            raise ObrError(f"{mark.where}: its start or end is not a number.")
         if mark.end < mark.start:
             raise ObrError(f"{mark.where}: it ends at {mark.end:g}, before its start at {mark.start:g}.")
         if labels[mark.names] != IGNORE:

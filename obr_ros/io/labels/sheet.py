@@ -4,13 +4,17 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from obr_ros.core.errors import ObrError
+from obr_ros.core.limits import MOST_LABEL_BYTES, MOST_LABEL_ROWS
+from obr_ros.io.files import read_up_to
 
 SEPARATORS = ",;\t"
+HEADER_ROWS = 200  # the header is among the first so many
 TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?((?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)(?:\s*s)?", re.IGNORECASE)
 FRAME = re.compile(r"\d+([.,]0+)?")
 DECIMAL = re.compile(r"[\d:]*([.,])\d+")
@@ -72,21 +76,27 @@ def read_sheet(path: Path, roles: Roles, is_header: Callable[[Collection[str]], 
     """The header is the first row whose roles satisfy `is_header`."""
     role_of = {name: role for role, names in roles.items() for name in names}
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(read_up_to(path, MOST_LABEL_BYTES)), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise ObrError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
+    if text.count("\n") > MOST_LABEL_ROWS + HEADER_ROWS:
+        raise ObrError(f"{path} has more than {MOST_LABEL_ROWS:,} rows, the limit. Split it into several files.")
     for separator in SEPARATORS:
-        table = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        try:
-            lines = [[cell.strip() for cell in line] for line in table]
-        except csv.Error as error:
-            raise ObrError(f"{path}, line {table.line_num}: {error}. Check its quotes.") from None
-        for at, line in enumerate(lines[:200]):
+        for at, line in enumerate(islice(_lines(path, text, separator), HEADER_ROWS)):
             if is_header(found := [role_of[name] for name in map(heading, line) if name in role_of]):
+                lines = list(_lines(path, text, separator))
                 return Sheet(
                     found, [heading(cell) for cell in line], lines[:at], _rows(path, lines, at, role_of, separator)
                 )
     raise ObrError(f"{path} has no header row that we know. Expected {expected}.")
+
+
+def _lines(path: Path, text: str, separator: str) -> Iterator[list[str]]:
+    table = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        yield from ([cell.strip() for cell in line] for line in table)
+    except csv.Error as error:
+        raise ObrError(f"{path}, line {table.line_num}: {error}. Check its quotes.") from None
 
 
 def _rows(path: Path, lines: list[list[str]], at: int, role_of: Mapping[str, str], separator: str) -> list[Row]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median_low
 
 from obr_ros.core.errors import ObrError
+from obr_ros.io.labels.names import key
 from obr_ros.io.labels.sheet import Row, Sheet, heading, parse_time, read_sheet
 from obr_ros.io.labels.types import Mark, Source
 
@@ -75,9 +76,10 @@ def _by_frame(sheet: Sheet) -> Iterator[Mark]:
         step = median_low([later - start for start, later in pairwise(starts)] or [role == "frame"])
         ends = {start: later for start, later in pairwise(starts) if later - start < 1.9 * step}
         run = None
-        for mark in sorted(marks, key=lambda mark: (mark.names, mark.start)):
+        keys = {names: key(names[0]) for names in {mark.names for mark in marks}}
+        for mark in sorted(marks, key=lambda mark: (keys[mark.names], mark.start)):
             end = ends.get(mark.start, mark.start + step)
-            if run and (run.names, run.columns) == (mark.names, mark.columns) and mark.start <= run.end:
+            if run and (keys[run.names], run.columns) == (keys[mark.names], mark.columns) and mark.start <= run.end:
                 run = replace(run, end=end, where=mark.where)
                 continue
             if run:

@@ -1,0 +1,37 @@
+"""What differs between ROS releases, and between rclpy and plain Python."""
+
+import ast
+import re
+from pathlib import Path
+
+import numpy as np
+from rclpy.serialization import deserialize_message, serialize_message
+
+from obr_ros import Monitor
+from obr_ros.io.codec import decode
+from obr_ros.io.demo import frames
+from obr_ros.nodes.base import MESSAGES, image_message
+
+ROOT = Path(__file__).parents[1]
+
+
+def sent(message):
+    return deserialize_message(serialize_message(message), type(message))
+
+
+def test_the_code_suits_humble_to_lyrical():
+    for path in (path for folder in ("obr_ros", "launch", "examples") for path in (ROOT / folder).rglob("*.py")):
+        ast.parse(text := path.read_text("utf-8"), feature_version=(3, 10))
+        assert not re.search(r"\.warn\(|rclpy\.shutdown\(|with rclpy\.init", text), path
+
+
+def test_numpy_scalars_from_the_caller_reach_no_message():
+    _, image = next(frames())
+    result = Monitor().process(image, np.float32(1.5), np.float32(10))
+    assert sent(MESSAGES.features(result.features)).speed_mps == sent(MESSAGES.scores(result.scores)).speed_mps == 10
+    assert sent(MESSAGES.state(result.state, 1.5)).seats[0].occupied
+    assert np.array_equal(decode(sent(image_message(image, 1.5))), image)
+
+
+def test_an_alert_after_the_last_stamp_that_ros_can_hold_is_still_sent():
+    assert sent(MESSAGES.header(2**31 + 0.5)).stamp.sec == 2**31 - 1
