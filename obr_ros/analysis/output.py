@@ -59,6 +59,9 @@ def _locked(stage: Path) -> Iterator[None]:
 def _publish(stage: Path, folder: Path) -> None:
     """run.json marks whole results, so it goes first and comes last."""
     folder.mkdir(exist_ok=True)
+    taken = [path for file in stage.iterdir() if (path := folder / file.name).exists()]
+    if taken and not (folder / RUN).exists():
+        raise ObrError(f"{min(taken)} is not a result of ours, and would be overwritten. Move it, or change --out.")
     if is_result(folder / VIDEO):
         (folder / VIDEO).unlink(missing_ok=True)  # it shows the alerts of the run before
     (folder / RUN).unlink(missing_ok=True)

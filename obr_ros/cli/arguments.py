@@ -23,13 +23,16 @@ def make_parser() -> ArgumentParser:
     bags = ArgumentParser(add_help=False)
     bags.add_argument("--topic", default="", metavar="NAME", help="a bag's image topic, if it has several")
 
+    live = ArgumentParser(add_help=False, parents=[bags])
+    live.add_argument("--subnet", action="store_true", help="share the ROS topics with other machines, images included")
+
     parser = ArgumentParser(prog="obr", description="Occupant behaviour recognition: a cabin camera in, alerts out.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, help: str, *parents: ArgumentParser) -> ArgumentParser:
         return commands.add_parser(name, help=help, description=help, parents=parents)
 
-    add = command("run", "run the ROS 2 nodes in one process, and print their alerts", settings, bags).add_argument
+    add = command("run", "run the ROS 2 nodes in one process, and print their alerts", settings, live).add_argument
     add("source", nargs="?", help="a camera (0, /dev/video0), a video, a bag, topic:/name or demo")
     add("--record", metavar="DIR", help="record a new bag in DIR: features, scores, alerts, state and settings")
     add("--pictures", action="store_true", help="record the images too; they show people's faces")
@@ -47,12 +50,12 @@ def make_parser() -> ArgumentParser:
 
     evaluate_arguments(command("evaluate", "score the results of 'obr analyze' against labels", settings))
 
-    add = command("check", "say whether the camera and its mounting are good enough", settings, bags).add_argument
+    add = command("check", "say whether the camera and its mounting are good enough", settings, live).add_argument
     add("source", nargs="?", help="as for 'obr run', or a photo")
     add("--seconds", type=count, default=5, metavar="N", help="how long to watch (default: 5)")
     add("--out", type=Path, metavar="FILE", help="where the picture goes (default: a new check.jpg)")
 
-    add = command("bench", "measure the nodes' speed, latency and memory on this machine", settings, bags).add_argument
+    add = command("bench", "measure the nodes' speed, latency and memory on this machine", settings, live).add_argument
     add("source", nargs="?", help="as for 'obr run' (default: the parameter file's, or else the demo)")
     add("--seconds", type=count, default=20, metavar="N", help="how long to measure, at most (default: 20)")
     add("--json", nargs="?", const="-", metavar="FILE", help="write JSON too; with no FILE, print only that")

@@ -11,7 +11,7 @@ from obr_ros.io.params import load_settings, parse_pairs
 
 
 def main(args: Namespace) -> None:
-    need_ros("obr bench")
+    need_ros("obr bench", args.subnet)
 
     from obr_ros.nodes.bench import bench
     from obr_ros.nodes.plan import settings_for_source

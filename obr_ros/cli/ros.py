@@ -1,8 +1,10 @@
 """What a command does before it imports the nodes."""
 
+import logging
 import os
 from collections.abc import Iterator
 from importlib.util import find_spec
+from pathlib import Path
 
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
@@ -10,20 +12,38 @@ from obr_ros.core.types import Image
 from obr_ros.io.frames import frames_of
 from obr_ros.io.source import parse_source
 
+RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 
-def need_ros(command: str) -> None:
+
+def need_ros(command: str, subnet: bool) -> None:
     if not (find_spec("rclpy") and find_spec("obr_ros.msg")):
         raise ObrError(
             f"'{command}' needs ROS 2, and obr_ros was installed without it: the ROS wheels are for x86-64 Linux and "
             "Python 3.10 to 3.12. Source ROS 2 and install obr_ros again. 'obr analyze' works as it is."
         )
-    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")  # the images show a face
+    if subnet:
+        os.environ[RANGE] = "SUBNET"
+    else:
+        _stay_local()
 
 
-def source_frames(settings: Settings) -> Iterator[tuple[float, Image]]:
+def _stay_local() -> None:
+    """The images show a face. A range that the user has set stands, but sourcing ROS sets SUBNET by itself."""
+    humble = os.environ.get("ROS_DISTRO") == "humble"  # which knows no range, only ROS_LOCALHOST_ONLY
+    prefixes = os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)
+    sourced = any(Path(prefix, "share", "ros_environment").is_dir() for prefix in prefixes)
+    if not os.environ.get(RANGE) or (sourced and not humble and os.environ[RANGE] == "SUBNET"):
+        os.environ[RANGE] = "LOCALHOST"
+        if sourced:
+            logging.warning("ROS stays on this machine. To be seen from others, add --subnet.")
+    if humble and os.environ[RANGE] == "LOCALHOST":
+        os.environ["ROS_LOCALHOST_ONLY"] = "1"
+
+
+def source_frames(settings: Settings, subnet: bool = False) -> Iterator[tuple[float, Image]]:
     if (source := parse_source(settings.source)).kind != "topic":
         return frames_of(source, settings.camera)
-    need_ros("topic:")
+    need_ros("topic:", subnet)
     from obr_ros.nodes.tap import topic_frames
 
     return topic_frames(settings)

@@ -9,7 +9,7 @@ from obr_ros.io.source import parse_source
 
 
 def main(args: Namespace) -> None:
-    need_ros("obr run")
+    need_ros("obr run", args.subnet)
 
     from obr_ros.nodes.graph import run_graph
     from obr_ros.nodes.plan import settings_for_source
