@@ -116,3 +116,25 @@ def test_a_lone_driver_stays_the_driver_when_the_camera_is_knocked():
     film = frames(Story(8, [Act("eyes_closed", 6, 9)]), Look(position=(0.25, 0), scale=0.8), fps=10)
     knocked = ((time_s, np.roll(image, -320 * (time_s > 3), axis=1)) for time_s, image in film)
     assert told(watch(knocked)) == [("driver", "eyes_closed")]
+
+
+@pytest.mark.parametrize("wheel_side", ["left", "right"])
+def test_a_passenger_who_is_alone_at_the_start_is_not_taken_for_the_driver(wheel_side):
+    driver = Story(7, [Act("absent", -1, 3), Act("eyes_closed", 5, 8)])
+    film = frames(driver, fps=10, passenger=Story(7, [Act("eyes_closed", 1, 3)]))
+    results = watch(mounted(film, 0, wheel_side == "right"), **BOTH, **{"seats.wheel_side": wheel_side})
+    assert told(results) == [("passenger", "eyes_closed"), ("driver", "eyes_closed")]
+    assert (results[20].state.status, results[45].state.status) == (Status.DEGRADED, Status.OK)
+
+
+def test_a_passenger_who_was_taken_for_the_driver_gives_way_to_them():
+    driver = Story(7, [Act("absent", -1, 3), Act("eyes_closed", 5.5, 8)])
+    results = watch(frames(driver, fps=10, passenger=Story(7, [Act("lean_in", -1, 1.5)])), **BOTH)
+    assert results[5].state.seats[0].occupied
+    assert told(results) == [("driver", "eyes_closed")]
+
+
+def test_a_lone_driver_who_starts_at_the_far_side_becomes_the_driver():
+    film = frames(Story(7), Look(scale=0.7), fps=10)
+    results = watch((time_s, np.roll(image, -round(160 * max(0, 1 - time_s)), axis=1)) for time_s, image in film)
+    assert [[seat.occupied for seat in results[at].state.seats] for at in (2, -1)] == [[False, True], [True, False]]

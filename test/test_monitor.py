@@ -7,7 +7,7 @@ from helpers.videos import NAP, raised, watch
 
 from obr_ros import Monitor, ObrError
 from obr_ros.core.types import Status
-from obr_ros.io.demo import DEMO, Act, Look, Story, frames
+from obr_ros.io.demo import DEMO, Act, Look, Pose, Story, draw, frames
 from obr_ros.perception.detector import FaceDetector
 
 LOOKS = {
@@ -15,7 +15,7 @@ LOOKS = {
     "dark skin": Look(skin_bgr=(45, 62, 92)),
     "pale, large eyes": Look(skin_bgr=(200, 215, 245), eye_size=1.2),
     "narrow eyes": Look(eye_size=0.6),
-    "small, off centre": Look(scale=0.7, position=(-0.2, 0.1)),
+    "small, off centre": Look(scale=0.7, position=(0.2, 0.1)),
     "from the side": Look(camera_yaw_deg=28),
     "from below": Look(camera_pitch_deg=-15),
     "from above": Look(camera_yaw_deg=10, camera_pitch_deg=12),
@@ -91,3 +91,27 @@ def test_the_detector_rests_while_every_seat_is_tracked(monkeypatch):
 def test_what_is_not_a_picture_is_refused(image):
     with pytest.raises(ObrError, match="A frame must be"):
         Monitor().process(image, 0.0)
+
+
+@pytest.mark.parametrize("start_s", [3.0, 3.07, 3.14])
+def test_a_slump_between_two_frames_is_seen_by_how_far_the_head_sinks(start_s):
+    results = watch(frames(Story(10.6, [Act("slump", start_s, 12)]), fps=5))
+    assert "unresponsive" in [alert.kind for alert in raised(results)]
+
+
+@pytest.mark.parametrize("side", ["look_left", "look_right"])
+def test_a_start_spent_facing_sideways_gives_way_to_the_road(side):
+    results = watch(frames(Story(31, [Act(side, -1, 12), Act(side, 27, 32)]), fps=5))
+    assert [(alert.behavior, round(alert.onset_s)) for alert in raised(results)] == [(side, 27)]
+
+
+def test_a_driver_who_keeps_quite_still_is_no_frozen_picture():
+    image, noise = draw(Pose()), np.random.default_rng(0)
+    results = watch((at / 10, image + noise.integers(2, size=image.shape, dtype=np.uint8)) for at in range(15))
+    assert {result.state.status for result in results[3:]} == {Status.OK}
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 3000), (3000, 2), (7, 9)])
+def test_a_picture_of_any_shape_is_borne(shape):
+    noise = np.random.default_rng(0).integers(2, size=(*shape, 3), dtype=np.uint8) * 255
+    assert watch((at / 10, np.roll(noise, at)) for at in range(5))[-1].state.status != Status.OK

@@ -7,7 +7,7 @@ from obr_ros.core.health import Health
 from obr_ros.core.seat_monitor import SeatMonitor
 from obr_ros.core.settings import Settings
 from obr_ros.core.timeline import GAP_S, Timeline
-from obr_ros.core.types import DRIVER, Alert, CabinState, Scores, SeatState, Status
+from obr_ros.core.types import Alert, CabinState, Scores, SeatState, Status
 
 
 class AlertStage:
@@ -28,12 +28,14 @@ class AlertStage:
             return None
         if tick.restarted:
             self._timeline.last_s = last_s
-            return self.finish("time_jumped_back") + (self.process(scores) or [])
+            ended = self.finish("time_jumped_back")
+            self._health.distrust()
+            return ended + (self.process(scores) or [])
 
         # Replayed, a gap raises what the watchdog raised live.
         alerts = self.silence(tick.gap_s, tick.time_s) if tick.gap_s else []
         seen = {seat.seat: seat for seat in scores.seats}
-        if alert := self._health.frame(tick, scores.fault, seen.get(DRIVER)):
+        if alert := self._health.frame(tick, scores.fault, seen):
             alerts.append(alert)
         if scores.fault:
             self._skipped_s += tick.dt_s

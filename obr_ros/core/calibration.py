@@ -20,9 +20,13 @@ CONE_DEG = 15.0
 AWAY_SHARE, DOWN_SHARE = 0.15, 0.04
 NEW_OCCUPANT_S = 5.0  # whoever comes after this long may be someone else
 INHERITED = 3  # samples' worth of trust in the last occupant's straight ahead
+# Nobody drives with a turned neck. The pose model reads about a third of the turn, and only from the front.
+TURNED_NECK_DEG, STRAIGHT_NECK_DEG, FRONT_DEG = 12.0, 6.0, 35.0
+STRAIGHTENED = 8  # samples with a straight neck that outweigh a start spent facing sideways
 
 # The head's direction by the mesh, and by the pose. They differ, so each is only ever compared with itself.
 MESH, POSE = (slice(i, i + 2) for i in map(layout.NAMES.index, ("head_yaw_deg", "pose_yaw_deg")))
+SHOULDERS = layout.NAMES.index("shoulder_yaw_deg")
 DIRECTION = ("head_yaw_deg", "head_pitch_deg", "head_roll_deg", "pose_yaw_deg", "pose_pitch_deg")
 
 
@@ -51,15 +55,27 @@ class Calibration:
         """Offer a frame in which the person is awake."""
         if not self._sampling.due(time_s):
             return
-        self._credit += self._share(values, hands_busy, self._count if parked else self._driven)
+        straightens = self._straightens(self.vector, values)
+        self._credit += straightens or self._share(values, hands_busy, self._count if parked else self._driven)
         if self._credit < 1:
             return
         self._credit -= 1
         self._samples[self._count % MEMORY], self._parked[self._count % MEMORY] = values, parked
         self._count += 1
         self._driven += not parked
-        if (self._count if parked else self._driven) <= LEARNED or self._count % SAMPLE_HZ == 0:
+        in_doubt = straightens or self._straightens(values, self.vector)
+        if in_doubt or (self._count if parked else self._driven) <= LEARNED or self._count % SAMPLE_HZ == 0:
             self._fit(values, parked)
+
+    def _straightens(self, before: Floats, after: Floats) -> bool:
+        """Whether that turn of the head brings it in line with the shoulders, early in the drive."""
+        if self._driven >= MEMORY or not abs(before[SHOULDERS]) < FRONT_DEG:
+            return False
+        turned_deg, straight_deg = (float(way[POSE.start] - way[SHOULDERS]) for way in (before, after))
+        if not (abs(turned_deg) >= TURNED_NECK_DEG and abs(straight_deg) <= STRAIGHT_NECK_DEG):
+            return False
+        yaw, pitch = _turns_deg(before[None], after)[0].tolist()
+        return abs(pitch) < CONE_DEG <= yaw * math.copysign(1, turned_deg)
 
     def _share(self, values: Floats, hands_busy: bool, learned: int) -> float:
         yaw, pitch = _turns_deg(values[None], self.vector)[0].tolist()
@@ -74,7 +90,12 @@ class Calibration:
         usual, rival = (~(np.hypot(*_turns_deg(samples, way).T) >= CONE_DEG) for way in (self.vector, newest))
         alone = usual & ~rival
         support = (alone & ~parked).sum() + min((alone & parked).sum(), MOST_PARKED)
-        if (rival & ~usual & (parked == now_parked)).sum() > min(support, ENTRENCHED):
+        challenge = (rival & ~usual & (parked == now_parked)).sum()
+        if self._straightens(self.vector, newest):
+            support = min(support, STRAIGHTENED)
+        elif self._straightens(newest, self.vector):
+            challenge = min(challenge, LEARNED)
+        if challenge > min(support, ENTRENCHED):
             usual = rival
         self.vector = _median(samples[usual])
         self.normal = layout.unpack(self.vector)

@@ -16,6 +16,7 @@ PROFILE_TRUST = 0.7  # what is read from a profile is noisy, so it must be large
 DARKEST_EYE, BRIGHTEST_IRIS = 0.35, 1.5  # against the skin
 LOWERED_LIDS = 0.4  # what is left of an open eye when it looks far down
 WIDEST_RESTING_MOUTH = 0.1
+SUNK_HEADS, SUNK_DEG = 0.75, 45.0  # a head this far below its place, with its face lost, counts as dropped this far
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ def _head_turn_deg(now: Values, normal: Values) -> tuple[float, float]:
         towards = now["head_yaw_deg"] - known_or(ahead[0], math.copysign(MESH_IN_PROFILE_DEG, normal["pose_yaw_deg"]))
         both = known_or(0.6 * towards + 0.3 * pose_yaw, towards)
         return known_or(both, PROFILE_TRUST * pose_yaw), known_or(pose_pitch, pitch)
+    if now["mouth_y"] - normal["mouth_y"] > SUNK_HEADS * normal["head_size"]:
+        pose_pitch = -SUNK_DEG  # a fast fall shows neither shut eyes nor a nod
     return known_or(yaw, pose_yaw), known_or(pitch, pose_pitch)
 
 

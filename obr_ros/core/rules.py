@@ -1,9 +1,12 @@
 """How each kind of alert gets its evidence from one seat's scores."""
 
 import math
+from dataclasses import replace
 
+from obr_ros.core.behaviors import LOOKS
 from obr_ros.core.gate import Gate
-from obr_ros.core.settings import Drowsiness, GlanceRule, Rule
+from obr_ros.core.settings import Drowsiness, GlanceRule, Rule, Settings
+from obr_ros.core.speed import STANDSTILL_KMH
 from obr_ros.core.timeline import Tick, reached
 from obr_ros.core.types import Alert, Phase, SeatScores
 from obr_ros.core.window import Window
@@ -74,9 +77,18 @@ class GlanceWatch(Watch):
 class SlumpWatch(Watch):
     """Runs on when the face is lost after closed eyes or a dropped head."""
 
-    _sinking = ""  # the behaviour, while it is fresh
-    _saw_eyes = False
-    _upright_s = 0.0
+    def __init__(self, seat: str, kind: str, rule: Rule, strict: bool, parked_may_look: bool) -> None:
+        super().__init__(seat, kind, rule, strict)
+        self._parked_may_look = parked_may_look
+        self._sinking = ""  # the behaviour, while it is fresh
+        self._saw_eyes = False
+        self._upright_s = 0.0
+
+    def update(self, tick: Tick, seat: SeatScores, speed_kmh: float) -> Alert | None:
+        if speed_kmh < STANDSTILL_KMH and self._parked_may_look and (seat.face_visible or not self._sinking):
+            # Parked, a driver who looks away, or down before getting out, is not unresponsive.
+            seat = replace(seat, scores={**seat.scores, **dict.fromkeys(LOOKS, 0.0)})
+        return super().update(tick, seat, speed_kmh)
 
     def _evidence(self, tick: Tick, seat: SeatScores) -> tuple[float, str]:
         evidence, behavior = super()._evidence(tick, seat)
@@ -129,11 +141,13 @@ class DrowsinessWatch:
         # Raised as a sign shows, so that the driver knows what it is for.
         if showing := signs.intersection(raised + ["eyes_closed"] * shut):
             return self.gate.update(tick, 1.0, min(showing))
-        measured = seen or (seat.face_visible and self.gate.behavior == "yawning")
-        return self.gate.update(tick, 0.0 if measured and not signs else math.nan)
+        return self.gate.update(tick, 0.0 if (seen or seat.face_visible) and not signs else math.nan)
 
 
-def watch_for(seat: str, kind: str, rule: Rule, strict: bool) -> Watch:
+def watch_for(seat: str, kind: str, rule: Rule, settings: Settings) -> Watch:
+    strict = settings.strict_gate
     if isinstance(rule, GlanceRule):
         return GlanceWatch(seat, kind, rule, strict)
-    return (SlumpWatch if kind == "unresponsive" else Watch)(seat, kind, rule, strict)
+    if kind == "unresponsive":
+        return SlumpWatch(seat, kind, rule, strict, parked_may_look=settings.eyes_off_road.min_speed_kmh > 0)
+    return Watch(seat, kind, rule, strict)

@@ -163,3 +163,29 @@ def test_a_new_driver_does_not_inherit_drowsiness():
     drive = Drive(*[(20, ROAD), (3, YAWN)] * 3, (1, ROAD), (30, HIDDEN))
     assert "drowsiness" in drive.active
     assert drive.then((1, ROAD)).active == set()
+
+
+def test_an_alert_that_sunglasses_hide_ends_as_unmeasurable_and_never_as_cleared():
+    drive = Drive((7, ASLEEP), (9, SUNGLASSES))
+    assert drive.active == {"eyes_closed", "unresponsive"}
+    assert drive.then((1.1, SUNGLASSES)).active == set()
+    assert {each.end_reason for each in drive.messages if each.phase == Phase.ENDED} == {"unmeasurable"}
+    assert drive.stage.state().status == Status.DEGRADED
+
+
+def test_a_dropped_head_behind_sunglasses_stays_unresponsive():
+    assert "unresponsive" in Drive((7, ASLEEP), (30, doing(look_down=1.0, eyes_closed=float("nan")))).active
+
+
+def test_drowsiness_from_shut_eyes_passes_behind_sunglasses():
+    drive = Drive(*[(0.7, ASLEEP), (2.5, ROAD)] * 22, fps=10)
+    assert "drowsiness" in drive.active
+    assert drive.then((60, SUNGLASSES)).active == set()
+
+
+def test_frames_in_bursts_are_never_ok_and_raise_not_monitored():
+    drive = Drive((1, ROAD))
+    for _ in range(5):
+        assert drive.then((0.64, None), (0.16, ASLEEP)).stage.state().status == Status.FAULT
+    assert drive.kinds == ["not_monitored"]
+    assert (drive.then((1, ROAD)).active, drive.stage.state().status) == (set(), Status.OK)

@@ -20,9 +20,9 @@ class Person:
     def leaves(self, seconds):
         self.frames, self.occupant = itertools.count(next(self.frames) + 10 * seconds), self.occupant + 1
 
-    def shows(self, seconds, yaw=0.0, pitch=0.0, eye=0.28, mouth=0.02, mouth_width=0.5):
+    def shows(self, seconds, yaw=0.0, pitch=0.0, eye=0.28, mouth=0.02, mouth_width=0.5, **others):
         values = {"head_yaw_deg": yaw, "gaze_yaw_deg": yaw, "head_pitch_deg": pitch, "gaze_pitch_deg": pitch}
-        values |= {"head_roll_deg": 0, "eye_open_left": eye, "eye_open_right": eye}
+        values |= {"head_roll_deg": 0, "eye_open_left": eye, "eye_open_right": eye, **others}
         seat = SeatFeatures(
             "driver", self.occupant, layout.pack(values | {"mouth_open": mouth, "mouth_width": mouth_width})
         )
@@ -133,3 +133,11 @@ def test_drivers_change_only_while_the_vehicle_may_be_parked(speed_mps, relearne
     person.speed_mps = speed_mps
     person.leaves(6)
     assert (person.shows(2, eye=0.17)["eyes_closed"] < 0.1) == relearned
+
+
+def test_glare_on_glasses_makes_the_eyes_unknown_and_the_head_still_counts():
+    person = Person()
+    person.shows(10)
+    scores = person.shows(1, yaw=40, eye=0.04, iris_light_left=2.0, iris_light_right=2.0)
+    assert math.isnan(scores["eyes_closed"])
+    assert scores["look_left"] > 0.75

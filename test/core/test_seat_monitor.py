@@ -85,3 +85,8 @@ def test_the_profiles_timings(profile, speed_kmh, after_s):
 
 def test_a_dropped_head_is_unresponsive_even_where_distraction_is_muted():
     assert Drive((7, at(15, DOWN)), profiles=["euro_ncap"]).kinds == ["unresponsive"]
+
+
+def test_a_parked_driver_who_ducks_out_of_view_is_no_slump_but_one_who_fell_asleep_is():
+    assert Drive((2, at(0, DOWN)), (9, at(0, HIDDEN))).kinds == ["not_monitored"]
+    assert "unresponsive" in Drive((2, at(0, ASLEEP)), (9, at(0, HIDDEN))).kinds
