@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint setup setup-training
+.PHONY: demo test lint soak setup setup-training
 
 demo: setup
 	$(BIN)/obr run demo
 
 test: lint
 	$(BIN)/pytest
+
+soak: .venv/dev-installed
+	$(BIN)/pytest -s test/soak/soak.py
 
 lint: .venv/dev-installed .venv/training-installed
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 """A camera device that may be absent, or be unplugged and come back."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -7,6 +8,9 @@ import numpy as np
 
 from obr_ros.core.settings import Camera
 from obr_ros.core.types import Image
+
+TRIES = 3  # one corrupt frame fails a read, and opening the device again takes up to a second
+ERRORS_ONLY = 2
 
 
 class Device:
@@ -16,14 +20,14 @@ class Device:
 
     def read(self) -> Image | None:
         """Wait for the next frame. After None, the next call opens the device again."""
-        if not self._capture and not self._path.exists():
-            return None  # OpenCV would log a warning at every try
         self._capture = self._capture or self._open()
-        ok, image = self._capture.read()
-        if not ok:
-            self.close()
-            return None
-        return np.asarray(image)
+        for _ in range(TRIES):
+            with suppress(cv2.error):  # an empty MJPEG frame raises
+                ok, image = self._capture.read()
+                if ok and image is not None:
+                    return np.asarray(image)
+        self.close()
+        return None
 
     def close(self) -> None:
         if self._capture:
@@ -31,6 +35,8 @@ class Device:
         self._capture = None
 
     def _open(self) -> cv2.VideoCapture:
+        # OpenCV warns at every try. Its releases differ in where this switch is.
+        (getattr(cv2, "setLogLevel", None) or cv2.utils.logging.setLogLevel)(ERRORS_ONLY)
         capture = cv2.VideoCapture(str(self._path.resolve()), cv2.CAP_V4L2)
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, self._settings.width)
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, self._settings.height)

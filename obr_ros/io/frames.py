@@ -8,21 +8,33 @@ from pathlib import Path
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Camera
 from obr_ros.core.types import Image
-from obr_ros.io.camera import Device
-from obr_ros.io.demo import demo_frames
-from obr_ros.io.recording import open_recording
 from obr_ros.io.source import Source
 
 
 def frames_of(source: Source, camera: Camera) -> Iterator[tuple[float, Image]]:
-    """Until the recording ends, or the device fails."""
+    """Until the recording ends, or the device fails. Each kind imports only its own libraries, to save memory."""
     if source.kind == "demo":
-        yield from demo_frames(camera.fps)
-    elif source.kind == "device":
-        with closing(Device(source.name, camera)) as device:
-            while (image := device.read()) is not None:
-                yield time.monotonic(), image
-    elif (recording := open_recording(Path(source.name), source.topic)).holds_pictures:
-        yield from ((picture.time_s, picture.load()) for picture in recording.pictures())
-    else:
+        from obr_ros.io.demo import demo_frames
+
+        return demo_frames(camera.fps)
+    if source.kind == "video":
+        from obr_ros.io.video import Video
+
+        return iter(Video(Path(source.name)))
+    return _of_device(source, camera) if source.kind == "device" else _of_bag(source)
+
+
+def _of_device(source: Source, camera: Camera) -> Iterator[tuple[float, Image]]:
+    from obr_ros.io.camera import Device
+
+    with closing(Device(source.name, camera)) as device:
+        while (image := device.read()) is not None:
+            yield time.monotonic(), image
+
+
+def _of_bag(source: Source) -> Iterator[tuple[float, Image]]:
+    from obr_ros.io.recording import BagRecording
+
+    if not (recording := BagRecording(Path(source.name), source.topic)).holds_pictures:
         raise ObrError(f"{source.name} holds features, and no one camera's pictures.")
+    return ((picture.time_s, picture.load()) for picture in recording.pictures())

@@ -1,6 +1,7 @@
 """Records a new bag on a thread of its own, so that a slow or full disk holds nobody up."""
 
 import queue
+import shutil
 import threading
 import time
 from collections.abc import Callable
@@ -19,7 +20,7 @@ from obr_ros.io.bag.writer import BagWriter
 from obr_ros.io.codec import BadImageError, decode
 from obr_ros.io.picture import to_jpeg
 
-FLUSH_S = 1.0
+FLUSH_S = 0.5
 CLOSE_S = 1.0
 MOST_MESSAGES = 20_000  # some five minutes
 MOST_PICTURES = 30
@@ -30,11 +31,16 @@ class Recorder:
         self._settings, self._settings_topic = settings, settings_topic
         self.folder: Path | None = None
         self.error: ObrError | None = None
+        self.saved = False  # whether anything has reached the disk
         self.dropped_pictures = 0
         self._jobs: queue.SimpleQueue[Callable[[BagWriter], None] | None] = queue.SimpleQueue()
         self._room = threading.Semaphore(MOST_PICTURES)
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
+
+    @property
+    def stopped(self) -> bool:
+        return not self._thread.is_alive()
 
     def add(self, topic: Topic, time_s: float, data: bytes) -> None:
         if self._jobs.qsize() > MOST_MESSAGES:
@@ -73,10 +79,12 @@ class Recorder:
                 self._write(bag)
             bag.write_metadata()
         except Exception as error:
-            self._fail(str(error))
+            if self.folder and not self.saved:  # or every try on a full disk would leave an empty bag
+                shutil.rmtree(self.folder, ignore_errors=True)
+            self._fail(getattr(error, "strerror", None) or str(error))
 
     def _write(self, bag: BagWriter) -> None:
-        while True:
+        while not self.error:
             deadline_s = time.monotonic() + FLUSH_S
             with suppress(queue.Empty):
                 while (left_s := deadline_s - time.monotonic()) > 0:
@@ -84,6 +92,7 @@ class Recorder:
                         return
                     job(bag)
             bag.flush()
+            self.saved = self.saved or bool(bag.messages)
 
     def _fail(self, cause: str) -> None:
         self.error = self.error or ObrError(f"Recording to {self._settings.record.folder} has failed: {cause}.")

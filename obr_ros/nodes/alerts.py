@@ -18,6 +18,9 @@ from obr_ros.nodes.base import DATA_QOS, MESSAGES, ObrNode
 
 SECTIONS = ("source", "seats", "strict_gate", "drowsiness", "not_monitored", "landmarks", *Settings().rule_sections)
 WATCHDOG_S = 0.1
+OTHER_CLOCK_S = 60.0  # an older stamp is a recording's, or counts from the camera's own start
+MOST_FPS = 500
+LATE, CRAWLING = "frames are decided over 0.5 s after their stamps", "the frames' stamps hardly advance"
 LEVELS = {
     Status.UNKNOWN: DiagnosticStatus.STALE,
     Status.OK: DiagnosticStatus.OK,
@@ -33,6 +36,7 @@ class AlertsNode(ObrNode):
         self._meter = Meter()
         self._simulated = self.get_parameter("use_sim_time").value
         self._heard_s, self._heard_ros_s = time.monotonic(), 0.0
+        self._age_s = 0.0  # of the latest frame, when its scores came
         self.first_frame_s: float | None = None
         self._alerts = self.create_publisher(msg.Alert, messages.ALERTS, DATA_QOS)
         self._state = self.create_publisher(msg.CabinState, messages.STATE, 10)
@@ -53,6 +57,7 @@ class AlertsNode(ObrNode):
         decided_s = time.perf_counter()
         self._publish(alerts)
         self._heard_s, self._heard_ros_s = time.monotonic(), self.now_s()
+        self._age_s = self._heard_ros_s - scores.time_s
         if self.first_frame_s is None:
             self.first_frame_s = scores.time_s
         *upstream_ms, scoring_ms = scores.stage_ms or (0.0,)
@@ -74,6 +79,10 @@ class AlertsNode(ObrNode):
         if self._simulated and state.status != Status.FAULT and time.monotonic() - self._heard_s > GAP_S:
             seats = tuple(SeatState(seat.seat) for seat in state.seats)
             return replace(state, status=Status.UNKNOWN, reason="the simulated clock is paused", seats=seats)
+        if state.status != Status.FAULT and self._meter.fps > MOST_FPS:
+            return replace(state, status=Status.FAULT, reason=CRAWLING)
+        if state.status == Status.OK and GAP_S < self._age_s < OTHER_CLOCK_S:
+            return replace(state, status=Status.DEGRADED, reason=LATE)
         return state
 
     def _publish(self, alerts: Iterable[Alert]) -> None:
@@ -88,6 +97,7 @@ class AlertsNode(ObrNode):
         values: dict[str, object] = {
             "fps": f"{meter.fps if self._silent_s() <= GAP_S else 0:.1f}",
             "frames": meter.frames,
+            "frame_age_ms": f"{1e3 * self._age_s:.0f}",
             "dropped_frames": meter.dropped,
             "unusable_frames": meter.unusable,
         }

@@ -1,8 +1,5 @@
 """Publishes a camera device, a video file or the drawn driver."""
 
-from collections.abc import Iterable
-from pathlib import Path
-
 from diagnostic_msgs.msg import DiagnosticStatus
 from sensor_msgs.msg import Image as ImageMessage
 
@@ -10,14 +7,14 @@ from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
 from obr_ros.core.types import Image
 from obr_ros.io import messages
-from obr_ros.io.camera import Device
-from obr_ros.io.demo import demo_frames
+from obr_ros.io.frames import frames_of
 from obr_ros.io.source import parse_source
 from obr_ros.nodes.base import NEWEST_QOS, image_message
 from obr_ros.nodes.listeners import wait_for_graph
 from obr_ros.nodes.source import SourceNode
 
 REOPEN_S = 0.5
+CATCHING_UP = 2  # times a recording's own pace
 
 
 class CameraNode(SourceNode):
@@ -26,7 +23,9 @@ class CameraNode(SourceNode):
         self._source = parse_source(self.settings.source)
         if self._source.kind == "bag":
             raise ObrError(f"source: {self._source.name} is a bag, which the player node plays.")
-        self._recording = self._open_recording()
+        if self._source.kind == "demo":
+            self.get_logger().info("The demo is synthetic: a drawn driver, through the real models.")
+        self._pictures = frames_of(self._source, self.settings.camera)
         self._publisher = self.create_publisher(ImageMessage, messages.IMAGE, NEWEST_QOS)
         self._frames, self._problem = 0, "no frame yet"
         self.start_thread()
@@ -39,35 +38,27 @@ class CameraNode(SourceNode):
             self._play()
         self._problem = "the recording has ended"
 
-    def _open_recording(self) -> Iterable[tuple[float, Image]]:
-        if self._source.kind == "video":
-            from obr_ros.io.video import Video  # FFmpeg is 30 MB that a vehicle does not need
-
-            return Video(Path(self._source.name))
-        if self._source.kind == "demo":
-            self.get_logger().info("The demo is synthetic: a drawn driver, through the real models.")
-            return demo_frames(self.settings.camera.fps)
-        return ()
-
     def _capture(self) -> None:
-        device = Device(self._source.name, self.settings.camera)
-        missing = f"camera {self._source.name} gives no picture; trying again (for a Pi's CSI camera, use topic:/name)"
-        while not self._stop.is_set():
-            if (image := device.read()) is not None:
+        while True:
+            for _, image in self._pictures:
                 self._publish(image, self.now_s())
-                continue
-            if self._problem != missing:
-                self.get_logger().error(missing)
-            self._problem = missing
-            self._stop.wait(REOPEN_S)
-        device.close()
+                if self._stop.is_set():
+                    return
+            self._problem = f"camera {self._source.name} gives no picture"
+            cure = "Is it plugged in, free, and open to this user? For a Pi's CSI camera, use topic:/name"
+            self.get_logger().error(f"{self._problem}; trying again. {cure}", throttle_duration_sec=60.0)
+            if self._stop.wait(REOPEN_S):
+                return
+            self._pictures = frames_of(self._source, self.settings.camera)
 
     def _play(self) -> None:
         """At the recording's own pace, stamped with its own intervals."""
         wait_for_graph(self, self._stop)
         start_s, last_s = None, 0.0
-        for time_s, image in self._recording:
-            if not self.pace(time_s - last_s):
+        for time_s, image in self._pictures:
+            step_s = time_s - last_s
+            behind = start_s is not None and self.now_s() - (start_s + time_s) > step_s
+            if not self.pace(step_s / CATCHING_UP if behind else step_s):
                 return
             start_s, last_s = self.now_s() if start_s is None else start_s, time_s
             self._publish(image, start_s + time_s)

@@ -18,6 +18,7 @@ from obr_ros.io import messages
 from obr_ros.io.codec import BadImageError, decode
 from obr_ros.io.source import OVERLAY
 from obr_ros.nodes.base import DATA_QOS, ObrNode, image_message
+from obr_ros.nodes.bystander import contained
 from obr_ros.nodes.image_input import ImageInput
 from obr_ros.report.overlay import draw_overlay
 
@@ -32,8 +33,8 @@ class OverlayNode(ObrNode):
         self._meter, self._heard_s = Meter(), 0.0
         self._publisher = self.create_publisher(ImageMessage, OVERLAY, 1)  # reliable, which every viewer hears
         ImageInput(self, lambda image: self._images.append(image))  # rclpy cannot inspect a built-in
-        self.create_subscription(msg.Features, messages.FEATURES, self._on_features, DATA_QOS)
-        self.create_subscription(msg.CabinState, messages.STATE, self._on_state, 10)
+        self.create_subscription(msg.Features, messages.FEATURES, contained(self, self._on_features), DATA_QOS)
+        self.create_subscription(msg.CabinState, messages.STATE, contained(self, self._on_state), 10)
 
     def _on_features(self, message: Any) -> None:
         with suppress(ObrError):  # another layout, which the state reports

@@ -42,7 +42,7 @@ class PlayerNode(SourceNode):
         self._clock_publisher = self.get_parameter("use_sim_time").value and self.create_publisher(Clock, "/clock", 10)
         self._speed_publisher = None
         if self.settings.speed.topic and not self._bag.holds_features:
-            self._speed_publisher = self.create_publisher(Float32, self.settings.speed.topic, NEWEST_QOS)
+            self._speed_publisher = self.create_publisher(Float32, messages.SPEED, NEWEST_QOS)
         self._answered = threading.Event()
         self.create_subscription(Scores, messages.SCORES, lambda _: self._answered.set(), DATA_QOS, raw=True)
         self.start_thread()

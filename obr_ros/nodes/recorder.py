@@ -1,5 +1,6 @@
-"""Our topics in, a bag out. Its failure is reported, and stops nothing else."""
+"""Our topics in, a bag out. Its failure is reported and stops nothing else, and a new bag is tried."""
 
+import time
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from obr_ros.io.recorder import Recorder
 from obr_ros.nodes.base import DATA_QOS, ObrNode, message_class
 from obr_ros.nodes.image_input import ImageInput
 
+RETRY_S = 5.0
 TYPES = {
     messages.SCORES: "Scores",
     messages.ALERTS: "Alert",
@@ -27,7 +29,7 @@ class RecorderNode(ObrNode):
     def __init__(self, settings: Settings | None = None) -> None:
         super().__init__("recorder", ("source", "record"), settings)
         self._recorder = Recorder(self.settings, self.resolve_topic_name(SETTINGS))
-        self._said = ""
+        self._said, self._retry_s = "", 0.0
         for name, kind in TYPES.items():
             topic = Topic(self.resolve_topic_name(name), f"obr_ros/msg/{kind}")
             self.create_subscription(message_class(topic.type), name, partial(self._on_data, topic), DATA_QOS, raw=True)
@@ -38,7 +40,7 @@ class RecorderNode(ObrNode):
 
     def close(self, reason: str) -> None:
         self._recorder.close()
-        self.error = self._recorder.error
+        self.error = self.error or self._recorder.error
         if dropped := self._recorder.dropped_pictures:
             self.get_logger().warning(f"{dropped} pictures were not recorded")
 
@@ -50,8 +52,13 @@ class RecorderNode(ObrNode):
         self._recorder.add_image(self._picture_topic, now_s, messages.seconds(message.header.stamp) or now_s, message)
 
     def _report(self) -> None:
-        error, dropped = self._recorder.error, self._recorder.dropped_pictures
-        text = f"{error} Alerts go on." if error else f"Recording to {self._recorder.folder or 'a disk that is slow'}"
+        recorder = self._recorder
+        self.error = recorder.error or self.error
+        error, dropped = recorder.error or (None if recorder.saved else self.error), recorder.dropped_pictures
+        if recorder.error and recorder.stopped and time.monotonic() > self._retry_s:
+            self._recorder = Recorder(self.settings, self.resolve_topic_name(SETTINGS))
+            self._retry_s = time.monotonic() + RETRY_S
+        text = f"{error} Alerts go on." if error else f"Recording to {recorder.folder or 'a disk that is slow'}"
         if text != self._said and error:
             self.get_logger().error(text)
         elif text != self._said:

@@ -11,13 +11,15 @@ from obr_ros.io.codec import decode
 from obr_ros.io.source import OVERLAY
 from obr_ros.io.viewer import Viewer
 from obr_ros.nodes.base import NEWEST_QOS
+from obr_ros.nodes.bystander import contained
 
 
 class ViewNode(Node):
     def __init__(self) -> None:
         super().__init__("view", start_parameter_services=False)
         viewer = Viewer()
-        self.create_subscription(Image, OVERLAY, lambda message: viewer.show(decode(message)), NEWEST_QOS)
+        show = contained(self, lambda message: viewer.show(decode(message)))
+        self.create_subscription(Image, OVERLAY, show, NEWEST_QOS)
         print(f"Open {viewer.url} in a browser to watch.", flush=True)
         if os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:  # or a text browser would take the terminal
             threading.Thread(target=webbrowser.open, args=(viewer.url,), daemon=True).start()

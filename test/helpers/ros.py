@@ -85,6 +85,10 @@ class Ros:
     def raised(self, kind):
         return [alert for alert in self.alerts if (alert.kind, alert.phase) == (kind, Alert.PHASE_RAISED)]
 
+    def left_open(self):
+        last = {alert.id: alert for alert in self.alerts}
+        return [alert.kind for alert in last.values() if alert.phase != Alert.PHASE_ENDED]
+
     def video_time_s(self, stamp):
         return seconds(stamp) - seconds(self.scores[0].header.stamp)
 

@@ -5,9 +5,10 @@ import av
 
 from obr_ros import Monitor, load_settings
 from obr_ros.core.types import Phase
-from obr_ros.io.demo import Act, Story
+from obr_ros.io.demo import DEMO, Act, Story
 
 NAP = Story(5, [Act("eyes_closed", 2, 4)])
+DRIVE = Story(60, [Act(act.behavior, act.start_s + 15, act.end_s + 15) for act in DEMO.acts])
 
 
 def write_video(path, frames, rotation=0):

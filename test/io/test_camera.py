@@ -1,12 +1,24 @@
+from unittest.mock import Mock
+
 import cv2
 import numpy as np
+import pytest
 
 from obr_ros.core.settings import Camera
 from obr_ros.io.camera import Device
 
 
-def test_an_absent_device_gives_no_frame():
-    assert Device("/dev/video250", Camera()).read() is None
+@pytest.mark.parametrize("name", ["/dev/video250", __file__])
+def test_what_does_not_open_gives_no_frame_and_prints_nothing(name, capfd):
+    assert Device(name, Camera()).read() is None
+    assert capfd.readouterr().err == ""
+
+
+def test_a_corrupt_frame_is_passed_over(monkeypatch):
+    """With a stand-in for the hardware, which fails as OpenCV's MJPEG decoding does."""
+    capture = Mock(**{"read.side_effect": [cv2.error(), (False, None), (True, np.ones((2, 2, 3), np.uint8))]})
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: capture)
+    assert Device("0", Camera()).read().all()
 
 
 def test_an_unplugged_camera_is_picked_up_again(monkeypatch, tmp_path):

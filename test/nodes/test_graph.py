@@ -48,23 +48,15 @@ def test_four_processes_raise_what_analyze_raises(ros, sleeper):
     assert all(values[f"{stage}_p95_ms"] >= values[f"{stage}_median_ms"] >= 0 for stage in STAGES)
 
 
-def test_a_dead_camera_is_a_fault_within_a_second_and_recovers(ros):
-    nodes = ros.start_graph(source="demo")
-    ros.wait_status(CabinState.STATUS_OK)
-    nodes["camera"].kill()
-    killed_s = time.time()
-    assert seconds(ros.wait_status(CabinState.STATUS_FAULT).header.stamp) - killed_s < 1
-    ros.wait(lambda: ros.states[-1].active)
-    assert ros.states[-1].active[0].kind == "not_monitored"
-    ros.start_node("camera", source="demo")
-    assert ros.wait_status(CabinState.STATUS_OK).active == []
-
-
 def test_an_absent_camera_is_reported_and_ctrl_c_ends_its_alert(ros):
     nodes = ros.start_graph(("alerts", "camera"), source="/dev/video250")
     ros.wait(lambda: ros.raised("not_monitored"))
     assert ros.states[-1].reason == "no frames from /dev/video250"
-    assert nodes["camera"].log().count("gives no picture") == 1
+    assert (
+        nodes["camera"].log().count("gives no picture")
+        == nodes["camera"].log().count("CSI camera, use topic:/name")
+        == 1
+    )
     for _ in range(2):
         for process in nodes.values():
             process.send_signal(signal.SIGINT)

@@ -23,6 +23,7 @@ from obr_ros.io.recorder import Recorder
 from obr_ros.io.recording import open_recording
 from obr_ros.io.video import Video
 from obr_ros.msg import Alert, CabinState
+from obr_ros.nodes.bystander import contained
 
 
 def decisions(alerts):
@@ -129,3 +130,13 @@ def test_the_view_serves_the_overlay(ros, nap_video, monkeypatch):
     assert ros.finish(run) == 0
     warned = [each for each in overlays if tuple(decode(each)[-8, 2]) == (0, 110, 210)]
     assert ros.video_time_s(warned[0].header.stamp) == pytest.approx(3.1, abs=0.3)
+
+
+def test_an_error_in_the_overlay_stays_there(ros):
+    def broken(_):
+        raise ValueError("no font")
+
+    sent = ros.node.create_publisher(Clock, "tick", 5)
+    ros.node.create_subscription(Clock, "tick", contained(ros.node, broken), 5)
+    heard = ros.hear(Clock, "tick")
+    ros.wait(lambda: sent.publish(Clock()) or len(heard) > 2)
