@@ -1,9 +1,5 @@
 """Shows obr/overlay, for `obr run --view`."""
 
-import os
-import threading
-import webbrowser
-
 from rclpy.node import Node
 from sensor_msgs.msg import Image
 
@@ -17,9 +13,6 @@ from obr_ros.nodes.bystander import contained
 class ViewNode(Node):
     def __init__(self) -> None:
         super().__init__("view", start_parameter_services=False)
-        viewer = Viewer()
+        viewer = Viewer().opened()
         show = contained(self, lambda message: viewer.show(decode(message)))
         self.create_subscription(Image, OVERLAY, show, NEWEST_QOS)
-        print(f"Open {viewer.url} in a browser to watch.", flush=True)
-        if os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:  # or a text browser would take the terminal
-            threading.Thread(target=webbrowser.open, args=(viewer.url,), daemon=True).start()

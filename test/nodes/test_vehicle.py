@@ -7,12 +7,14 @@ import pytest
 from geometry_msgs.msg import Twist, TwistStamped, TwistWithCovariance, Vector3
 from helpers.videos import rows, write_video
 from nav_msgs.msg import Odometry
+from sensor_msgs.msg import Image
 from std_msgs.msg import Float32
 from std_srvs.srv import Trigger
 
 from obr_ros.cli import main
 from obr_ros.io.demo import Act, Story, frames
 from obr_ros.msg import Alert
+from obr_ros.nodes.base import image_message
 
 REVERSING = Twist(linear=Vector3(x=-2.5))
 
@@ -76,8 +78,16 @@ def test_the_calibration_is_saved_and_loaded_by_the_nodes(ros, tmp_path):
     assert ros.finish(run, 3) == 0
 
 
-def test_check_reads_a_topic(ros, tmp_path):
-    ros.start_graph(("camera", "features", "classifier", "alerts"), source="demo")
-    check = ros.obr("check", "topic:/obr/image", "--seconds", "1", "--out", tmp_path / "c.jpg")
+def test_check_reads_a_topic_and_passes_over_its_corrupt_frames(ros, tmp_path):
+    def publish():
+        time_s, image = next(film)
+        message = image_message(image, 100 + time_s)
+        message.height += round(time_s * 10) % 3 == 0
+        publisher.publish(message)
+
+    film, publisher = frames(Story(90), fps=10), ros.node.create_publisher(Image, "/obr/image", 1)
+    ros.node.create_timer(0.1, publish)
+    check = ros.obr("check", "topic:/obr/image", "--seconds", "3", "--out", tmp_path / "c.jpg")
     assert ros.finish(check) == 0
     assert "The driver is in view" in check.log()
+    assert check.log().count("does not fill") <= 1
