@@ -16,8 +16,10 @@ ROS_WHEELS = (
     not SOURCED_ROS and (sys.platform, platform.machine()) == ("linux", "x86_64") and sys.version_info < (3, 13)
 )
 
+# Their OpenCV and cv_bridge are built for numpy 1.
+NUMPY = "numpy<2" if os.environ.get("ROS_DISTRO") in ("humble", "iron", "jazzy", "kilted") else "numpy"
 BAGS = ["lz4", "mcap>=1.6", "rosbags>=0.11", "rosbags-image", "zstandard"]
-REQUIRES = ["ai-edge-litert>=2.0.2", "av>=14.1", "jinja2", "numpy", "pillow", "psutil", "pyyaml", "tqdm", *BAGS]
+REQUIRES = ["ai-edge-litert>=2.0.2", "av>=14.1", "jinja2", NUMPY, "pillow", "psutil", "pyyaml", "tqdm", *BAGS]
 OPENCV = ["opencv-python-headless>=4.5,<5"]
 ROS_REQUIRES = [
     "ros-jazzy-rclpy[fastrtps]==7.1.6",

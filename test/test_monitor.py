@@ -111,7 +111,7 @@ def test_a_driver_who_keeps_quite_still_is_no_frozen_picture():
     assert {result.state.status for result in results[3:]} == {Status.OK}
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (2, 3000), (3000, 2), (7, 9)])
+@pytest.mark.parametrize("shape", [(2, 2), (2, 3000), (3000, 2), (7, 9)])
 def test_a_picture_of_any_shape_is_borne(shape):
     noise = np.random.default_rng(0).integers(2, size=(*shape, 3), dtype=np.uint8) * 255
     assert watch((at / 10, np.roll(noise, at)) for at in range(5))[-1].state.status != Status.OK

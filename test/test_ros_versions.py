@@ -2,9 +2,13 @@
 
 import ast
 import re
+import runpy
 from pathlib import Path
 
 import numpy as np
+import pytest
+import setuptools
+from packaging.requirements import Requirement
 from rclpy.serialization import deserialize_message, serialize_message
 
 from obr_ros import Monitor
@@ -23,6 +27,17 @@ def test_the_code_suits_humble_to_lyrical():
     for path in (path for folder in ("obr_ros", "launch", "examples") for path in (ROOT / folder).rglob("*.py")):
         ast.parse(text := path.read_text("utf-8"), feature_version=(3, 10))
         assert not re.search(r"\.warn\(|rclpy\.shutdown\(|with rclpy\.init", text), path
+
+
+@pytest.mark.parametrize(("distro", "numpy_2"), [("humble", False), ("jazzy", False), ("lyrical", True)])
+def test_installing_breaks_no_cv_bridge(monkeypatch, distro, numpy_2):
+    given = {}
+    monkeypatch.setenv("ROS_DISTRO", distro)
+    monkeypatch.setattr(setuptools, "setup", lambda **arguments: given.update(arguments))
+    runpy.run_path(str(ROOT / "setup.py"))
+    wanted = {each.name: each.specifier for each in map(Requirement, given["install_requires"])}
+    assert ("2.3" in wanted["numpy"]) == numpy_2
+    assert not any(name.startswith(("opencv", "ros-jazzy")) for name in wanted)
 
 
 def test_numpy_scalars_from_the_caller_reach_no_message():

@@ -1,5 +1,6 @@
 """A camera device that may be absent, or be unplugged and come back."""
 
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import cv2
 import numpy as np
 
 from obr_ros.core.settings import Camera
+from obr_ros.core.timeline import GAP_S
 from obr_ros.core.types import Image
 
 TRIES = 3  # one corrupt frame fails a read, and opening the device again takes up to a second
@@ -21,11 +23,14 @@ class Device:
     def read(self) -> Image | None:
         """Wait for the next frame. After None, the next call opens the device again."""
         self._capture = self._capture or self._open()
+        start_s = time.monotonic()
         for _ in range(TRIES):
             with suppress(cv2.error):  # an empty MJPEG frame raises
                 ok, image = self._capture.read()
                 if ok and image is not None:
                     return np.asarray(image)
+            if time.monotonic() - start_s > GAP_S:  # OpenCV waits 10 s for a device that hangs
+                break
         self.close()
         return None
 

@@ -64,7 +64,7 @@ def _unpack(message: Any) -> Image:
     rows = message.height * 3 // 2 if encoding in PLANAR else message.height * (3 if encoding == "nv24" else 1)
     row_bytes = message.width * channels * dtype.itemsize
     step = message.step or row_bytes
-    if not rows * row_bytes or step < row_bytes or len(message.data) < rows * step:
+    if step < row_bytes or len(message.data) < rows * step:
         size = f"{message.width}x{message.height} {encoding} image with rows of {step} bytes"
         raise BadImageError(f"the data does not fill a {size}")
     if encoding == "nv24":
@@ -88,6 +88,8 @@ def _from_nv24(message: Any, step: int) -> Image:
 def _check_size(width: int, height: int) -> None:
     if width * height > MOST_PIXELS:
         raise BadImageError(TOO_MANY_PIXELS)
+    if min(width, height) < 2:  # OpenCV 4.5 fails on it
+        raise BadImageError(f"{width}x{height} pixels are no picture")
 
 
 def _to_8_bits(pixels: NDArray[Any]) -> Image:

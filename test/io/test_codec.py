@@ -149,7 +149,7 @@ def test_any_damage_gives_a_picture_or_a_clear_error(kind, at, junk, cut):
         assert (image.shape[2:], image.dtype) == ((3,), np.uint8)
 
 
-@given(st.integers(1, 9), st.integers(1, 9), st.integers(0, 7), st.booleans())
+@given(st.integers(2, 9), st.integers(2, 9), st.integers(0, 7), st.booleans())
 def test_any_size_padding_and_byte_order_gives_the_picture_back(height, width, pad, big):
     picture = np.resize(PICTURE, (height, width, 3)) | 128
     deep = (picture[..., ::-1].astype(np.uint16) << 4).astype(">u2" if big else "<u2")

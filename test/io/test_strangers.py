@@ -50,10 +50,11 @@ def model(operator=schema.BuiltinOperator.ABS, custom=None, size=4):
     """One operator on a picture of that side."""
     code, graph, step = schema.OperatorCodeT(), schema.SubGraphT(), schema.OperatorT()
     code.builtinCode, code.deprecatedBuiltinCode, code.customCode = operator, min(operator, 127), custom
-    graph.tensors = [schema.TensorT(shape=[1, size, size, 3]) for _ in range(2)]
+    tree, tensor = schema.ModelT(), schema.TensorT()
+    tensor.shape, graph.tensors = [1, size, size, 3], [tensor, tensor]
     graph.inputs, graph.outputs, graph.operators = step.inputs, step.outputs, _ = [0], [1], [step]
     builder = flatbuffers.Builder()
-    tree = schema.ModelT(version=3, operatorCodes=[code], subgraphs=[graph], buffers=[schema.BufferT()])
+    tree.version, tree.operatorCodes, tree.subgraphs, tree.buffers = 3, [code], [graph], [schema.BufferT()]
     builder.Finish(tree.Pack(builder), b"TFL3")
     return bytes(builder.Output())
 
