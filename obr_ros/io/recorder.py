@@ -16,11 +16,12 @@ from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
 from obr_ros.io.bag import cdr
 from obr_ros.io.bag.records import Topic
-from obr_ros.io.bag.writer import BagWriter
+from obr_ros.io.bag.writer import BagWriter, WrittenFile, write_metadata
 from obr_ros.io.codec import BadImageError, decode
 from obr_ros.io.picture import to_jpeg
 
 FLUSH_S = 0.5
+FILE_S = 1800  # an open file's index is kept in memory
 CLOSE_S = 1.0
 MOST_MESSAGES = 20_000  # some five minutes
 MOST_PICTURES = 30
@@ -74,25 +75,33 @@ class Recorder:
     def _run(self) -> None:
         try:
             self.folder = _new_folder(Path(self._settings.record.folder).expanduser())
-            path = self.folder / f"{self.folder.name}_0.mcap"
-            with closing(BagWriter(path, self._settings, self._settings_topic)) as bag:
-                self._write(bag)
-            bag.write_metadata()
+            files: list[WrittenFile] = []
+            ended = False
+            while not ended:
+                path = self.folder / f"{self.folder.name}_{len(files)}.mcap"
+                with closing(BagWriter(path, self._settings, self._settings_topic)) as bag:
+                    ended = self._write(bag)
+                files.append(bag.written)
+            write_metadata(files)
         except Exception as error:
             if self.folder and not self.saved:  # or every try on a full disk would leave an empty bag
                 shutil.rmtree(self.folder, ignore_errors=True)
             self._fail(getattr(error, "strerror", None) or str(error))
 
-    def _write(self, bag: BagWriter) -> None:
-        while not self.error:
+    def _write(self, bag: BagWriter) -> bool:
+        """One file. True if it is the last."""
+        for _ in range(round(FILE_S / FLUSH_S)):
             deadline_s = time.monotonic() + FLUSH_S
             with suppress(queue.Empty):
                 while (left_s := deadline_s - time.monotonic()) > 0:
                     if not (job := self._jobs.get(timeout=left_s)):
-                        return
+                        return True
                     job(bag)
             bag.flush()
-            self.saved = self.saved or bool(bag.messages)
+            self.saved = self.saved or bool(bag.written.counts)
+            if self.error:
+                return True
+        return False
 
     def _fail(self, cause: str) -> None:
         self.error = self.error or ObrError(f"Recording to {self._settings.record.folder} has failed: {cause}.")

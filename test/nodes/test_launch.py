@@ -3,14 +3,17 @@
 import os
 import re
 import signal
+import time
 from importlib.util import find_spec
 
 import pytest
-from helpers.videos import rows
+from helpers.ros import NODES
+from helpers.videos import rows, write_video
 from rosgraph_msgs.msg import Clock
 
 from obr_ros import ObrError
 from obr_ros.cli import main
+from obr_ros.io.demo import Story, frames
 from obr_ros.io.messages import seconds
 from obr_ros.msg import CabinState
 from obr_ros.nodes.plan import launch_plan
@@ -39,6 +42,22 @@ def test_launch_raises_an_alert_respawns_a_node_and_stops(ros, nap_video):
     assert ros.finish(launch, 3) == 0
     assert launch.log().count("finished cleanly") == 4
     assert "Traceback" not in launch.log()
+
+
+@needs_launch
+def test_launch_respawns_each_node_and_the_state_is_ok_again(ros, tmp_path):
+    video = write_video(
+        tmp_path / "drive.mp4", ((time_s, image[::2, ::2].copy()) for time_s, image in frames(Story(90), fps=10))
+    )
+    launch = ros.start("ros2", "launch", "obr_ros", "monitor.launch.py", f"source:={video}")
+    ros.wait_status(CabinState.STATUS_OK)
+    for name in NODES:
+        os.kill(int(re.findall(rf"{name}-\d\]: process started with pid \[(\d+)", launch.log())[-1]), signal.SIGKILL)
+        killed_s = time.time()
+        ros.spin(0.8)
+        ok_s = seconds(ros.wait_status(CabinState.STATUS_OK).header.stamp) - killed_s
+        print(f"{name}: OK {ok_s:.1f} s after the kill")
+    assert launch.log().count("process started") == 2 * len(NODES)
 
 
 @needs_launch

@@ -17,6 +17,9 @@ from sensor_msgs.msg import Image
 
 from obr_ros import load_settings
 from obr_ros.cli import main
+from obr_ros.core.types import Features
+from obr_ros.io.bag import cdr
+from obr_ros.io.bag.records import Topic
 from obr_ros.io.codec import decode
 from obr_ros.io.messages import seconds
 from obr_ros.io.recorder import Recorder
@@ -140,3 +143,18 @@ def test_an_error_in_the_overlay_stays_there(ros):
     ros.node.create_subscription(Clock, "tick", contained(ros.node, broken), 5)
     heard = ros.hear(Clock, "tick")
     ros.wait(lambda: sent.publish(Clock()) or len(heard) > 2)
+
+
+def test_a_long_recording_is_split_into_files_of_one_bag(tmp_path, monkeypatch):
+    monkeypatch.setattr("obr_ros.io.recorder.FLUSH_S", 0.02)
+    monkeypatch.setattr("obr_ros.io.recorder.FILE_S", 0.1)
+    recorder, times = Recorder(load_settings(changes={"record.folder": str(tmp_path)}), "/obr/settings"), []
+    while len(list(tmp_path.glob("*/*.mcap"))) < 3:
+        times.append(1.0 + len(times))
+        recorder.add(
+            Topic("/obr/features", cdr.FEATURES), times[-1], cdr.serialize(cdr.MESSAGES.features(Features(times[-1])))
+        )
+        time.sleep(0.01)
+    recorder.close()
+    assert [features.time_s for features in open_recording(recorder.folder).features()] == times
+    assert topics(recorder.folder)["/obr/features"] == len(times)

@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from contextlib import closing
 from dataclasses import replace
-from statistics import median
+from statistics import quantiles
 
 import psutil
 from helpers.bags import START_S
@@ -52,8 +52,10 @@ def reported(ros, key):
 
 
 def sample(ros, nodes, key):
-    figures = median(reported(ros, key)), memory_mb(nodes)
-    print(f"{key} {figures[0]:.2f}; MB {figures[1]}", flush=True)
+    """A backlog raises even the quickest tenth of the times, which other work on the machine leaves alone."""
+    deciles = quantiles(reported(ros, key), n=10)
+    figures = deciles[0], memory_mb(nodes)
+    print(f"{key}: p10 {deciles[0]:.2f}, median {deciles[4]:.2f}; MB {figures[1]}", flush=True)
     for heard in ros.diagnostics, ros.states, ros.scores:
         heard.clear()
     return figures

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +30,8 @@ class BagWriter:
         self._first_ns, self._last_ns = 2**63 - 1, 0
 
     @property
-    def messages(self) -> int:
-        return self._counts.total()
+    def written(self) -> "WrittenFile":
+        return WrittenFile(self.path, self._counts, self._first_ns, self._last_ns)
 
     def add(self, name: str, time_s: float, message: Any) -> None:
         self.add_bytes(Topic(name, message.__msgtype__), time_s, cdr.serialize(message))
@@ -55,26 +56,40 @@ class BagWriter:
         with self._file:
             self._mcap.finish()
 
-    def write_metadata(self) -> None:
-        """Makes the file's folder a rosbag2. Version 5 is the newest that Humble reads."""
-        first_ns = min(self._first_ns, self._last_ns)
-        span = {
-            "starting_time": {"nanoseconds_since_epoch": first_ns},
-            "duration": {"nanoseconds": self._last_ns - first_ns},
-            "message_count": self.messages,
-        }
-        fixed = {"serialization_format": "cdr", "offered_qos_profiles": ""}
-        topics = [
-            {"topic_metadata": {"name": topic.name, "type": topic.type, **fixed}, "message_count": count}
-            for topic, count in self._counts.items()
-        ]
-        bag = {"version": 5, "storage_identifier": "mcap", **span, "topics_with_message_count": topics}
-        bag |= {"compression_format": "", "compression_mode": "", "relative_file_paths": [self.path.name]}
-        bag |= {"files": [{"path": self.path.name, **span}]}
-        with written_whole(self.path.with_name(METADATA)) as draft:
-            draft.write_text(yaml.safe_dump({METADATA_KEY: bag}, sort_keys=False), "utf-8")
-
     def _register(self, topic: Topic) -> None:
         definition, _ = cdr.typestore().generate_msgdef(topic.type, ros_version=2)
         schema = self._mcap.register_schema(topic.type, "ros2msg", definition.encode())
         self._channels[topic] = self._mcap.register_channel(topic.name, "cdr", schema, {"offered_qos_profiles": ""})
+
+
+@dataclass(frozen=True)
+class WrittenFile:
+    path: Path
+    counts: Counter[Topic]
+    first_ns: int
+    last_ns: int
+
+
+def write_metadata(files: list[WrittenFile]) -> None:
+    """Makes their folder a rosbag2. Version 5 is the newest that Humble reads."""
+    counts = sum((file.counts for file in files), Counter[Topic]())
+    fixed = {"serialization_format": "cdr", "offered_qos_profiles": ""}
+    topics = [
+        {"topic_metadata": {"name": topic.name, "type": topic.type, **fixed}, "message_count": count}
+        for topic, count in counts.items()
+    ]
+    bag = {"version": 5, "storage_identifier": "mcap", **_span(files), "topics_with_message_count": topics}
+    bag |= {"compression_format": "", "compression_mode": "", "relative_file_paths": [file.path.name for file in files]}
+    bag |= {"files": [{"path": file.path.name, **_span([file])} for file in files]}
+    with written_whole(files[0].path.with_name(METADATA)) as draft:
+        draft.write_text(yaml.safe_dump({METADATA_KEY: bag}, sort_keys=False), "utf-8")
+
+
+def _span(files: list[WrittenFile]) -> dict[str, object]:
+    last_ns = max(file.last_ns for file in files)
+    first_ns = min(last_ns, *(file.first_ns for file in files))
+    return {
+        "starting_time": {"nanoseconds_since_epoch": first_ns},
+        "duration": {"nanoseconds": last_ns - first_ns},
+        "message_count": sum(file.counts.total() for file in files),
+    }
