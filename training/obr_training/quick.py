@@ -42,7 +42,7 @@ class QuickFit:
         if NORMAL not in data.classes:
             log.warning("There is no class '%s', so at rest the bundle will report one of the others.", NORMAL)
         self._data = _thinned(data, recipe.frame, recipe.frame.views)
-        self._held, self._caveat = _hold_back(self._data, recipe)
+        self._held, self._caveat = hold_back(self._data, recipe)
         self._frame = FrozenFrame(recipe.frame, len(data.classes))
 
     def train(self, _: Hardware) -> bool:
@@ -113,7 +113,7 @@ def _thinned(data: Dataset, recipe: FrameRecipe, most: int) -> Dataset:
     return replace(data, takes=takes)
 
 
-def _hold_back(data: Dataset, recipe: Recipe) -> tuple[Dataset, str]:
+def hold_back(data: Dataset, recipe: Recipe) -> tuple[Dataset, str]:
     """What to test on, and what a score on it means."""
     people = subjects(data)
     if len(people) > 1 and recipe.test_share:

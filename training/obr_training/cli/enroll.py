@@ -10,14 +10,14 @@ from pathlib import Path
 
 from obr_ros.cli.ros import source_frames
 from obr_ros.core.behaviors import BEHAVIORS, NORMAL
-from obr_ros.core.errors import ObrError, suggestion
+from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
-from obr_ros.io.params import load_settings, parse_pairs
 from obr_ros.io.recording import open_recording
 from obr_ros.io.source import parse_source, with_topic
 from obr_ros.io.viewer import Viewer
+from obr_training.cli.teach_settings import settings_of
 from obr_training.data.dataset import extracting
-from obr_training.data.enrolment import Enrolment, mounting_files, own_classes
+from obr_training.data.enrolment import Enrolment, own_classes
 from obr_training.teach.behaviors import chosen, plain_name, props
 from obr_training.teach.feed import sights
 from obr_training.teach.prompter import Prompter
@@ -64,14 +64,9 @@ def main(args: Namespace) -> int:
 
 
 def _settings(args: Namespace) -> Settings:
-    """The folder's mounting need not be given again, nor a bag's."""
     source = parse_source(text := with_topic(args.source, args.topic))
     recorded = open_recording(Path(source.name), source.topic).settings if source.kind == "bag" else Settings()
-    changes = parse_pairs(args.set) | {"source": text}
-    settings = load_settings(*mounting_files(args.out), *args.params, changes=changes, base=extracting(recorded))
-    if args.seat not in settings.seats.names:
-        raise ObrError(f"--seat: there is no seat '{args.seat}'. {suggestion(args.seat, settings.seats.names)}")
-    return settings
+    return settings_of(args, args.out, recorded).with_changes({"source": text})
 
 
 def _subject(name: str, folder: Enrolment) -> str:

@@ -18,7 +18,6 @@ def enroll_arguments(parser: ArgumentParser) -> None:
     add("--redo", action="store_true", help="replace this person's earlier takes of these behaviours")
     add("--seconds", type=count, default=8, metavar="N", help="how long each is held (default: 8)")
     add("--countdown", type=count, default=6, metavar="N", help="seconds to read the prompt and get ready (default: 6)")
-    add("--seat", default=DRIVER, metavar="NAME", help=f"the seat to watch (default: {DRIVER})")
     add("--say", default="", metavar="COMMAND", help="speak the prompts with this, such as espeak-ng")
     add("--view", action="store_true", help="show the picture and the prompts in a browser too")
     _settings(parser)
@@ -36,6 +35,7 @@ def suggest_arguments(parser: ArgumentParser) -> None:
 
 def _settings(parser: ArgumentParser) -> None:
     add = parser.add_argument
+    add("--seat", default=DRIVER, metavar="NAME", help=f"the seat to watch (default: {DRIVER})")
     add("--params", action="append", default=[], metavar="FILE", help="the monitor's settings, such as the mounting")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="one setting (see 'obr params'); repeatable")
     add("--topic", default="", metavar="NAME", help="a bag's image topic, if it has several")

@@ -47,7 +47,7 @@ def plain_name(text: str, known: Sequence[str]) -> str:
 def chosen(text: str, own: Sequence[str]) -> list[str]:
     """From the comma-separated names. With none, the 17 and those that the folder has of its own."""
     known = [*BEHAVIORS, *own]
-    taken = [UNSURE, IGNORE, *Settings().rules, "drowsiness", "not_monitored"]
+    taken = [UNSURE, IGNORE, *Settings().rule_sections, "drowsiness", "not_monitored"]
     behaviors = [plain_name(name, [*known, *taken]) for name in text.split(",") if name.strip()]
     if clashes := [name for name in behaviors if name in taken and name not in BEHAVIORS]:
         raise ObrError(f"'{clashes[0]}' is a kind of alert or a word of the label sheets. Give the class another name.")
