@@ -1,7 +1,6 @@
 """The quick recipe: a cabin's own people, learned from frozen features in one step."""
 
 import logging
-import tempfile
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,22 +9,27 @@ from typing import Any
 import numpy as np
 import torch
 from lightning.pytorch import seed_everything
+from torch import nn
 
 from obr_ros.core.behaviors import NORMAL
 from obr_ros.core.declare import flatten
+from obr_ros.core.encoding import Encoding
 from obr_ros.core.errors import ObrError
 from obr_ros.core.manifest import Manifest
-from obr_ros.perception.bundle import Bundle
+from obr_ros.core.metrics_frames import Confusion, predict
+from obr_ros.core.trained import Model
+from obr_ros.perception.view import region
 from obr_training.data.dataset import Dataset, listed, progress
 from obr_training.data.pictures import Pictures
 from obr_training.data.split import LEAST_KEPT, Split, alone, later_part, learnable, part_of, split, subjects
+from obr_training.data.stills import read_picture
 from obr_training.data.windows import Windows, fit_encoding
 from obr_training.export.bundle import write_files
 from obr_training.export.parts import Member, Parts
 from obr_training.loop import Hardware
 from obr_training.models.frozen import FrozenFrame, solve
 from obr_training.recipe import FrameRecipe, Recipe
-from obr_training.scoring import score
+from obr_training.scoring import frame_scores, run_on
 
 log = logging.getLogger(__name__)
 BATCH, CHECKED = 8, 8  # the second is how many pictures of a class each export is checked on
@@ -38,7 +42,10 @@ class QuickFit:
 
     def __init__(self, data: Dataset, recipe: Recipe) -> None:
         seed_everything(recipe.seed, verbose=False)
-        self._recipe, data = recipe, learnable(data)
+        data = learnable(data)
+        if len({take.seat for take in data.takes}) > 1:  # one picture would give every seat the same scores
+            recipe = replace(recipe, frame=replace(recipe.frame, crop="seat"))
+        self._recipe = recipe
         if NORMAL not in data.classes:
             log.warning("There is no class '%s', so at rest the bundle will report one of the others.", NORMAL)
         self._data = _thinned(data, recipe.frame, recipe.frame.views)
@@ -47,8 +54,10 @@ class QuickFit:
 
     def train(self, _: Hardware) -> bool:
         """The slow part is the backbone's one pass over the views."""
-        pictures = Pictures(self._data, self._recipe.frame)
-        pictures.drop_unmeasured("training")
+        seen = Pictures(self._data, replace(self._recipe.frame, crop="seat"))  # which needs a body
+        seen.drop_unmeasured("training")
+        data = replace(self._data, takes=[self._data.takes[at] for at in seen.takes])
+        pictures = Pictures(data, self._recipe.frame)
         views = np.concatenate(
             [
                 np.resize(own, max(len(own), self._recipe.frame.views))
@@ -59,45 +68,56 @@ class QuickFit:
         pictures.augmented, batches = True, np.array_split(views, -(-len(views) // BATCH))
         stacks = (np.stack([pictures[at][0] for at in batch]) for batch in progress(batches, "Measuring", len(batches)))
         self._features = torch.cat([self._frame.features(torch.from_numpy(stack)) for stack in stacks])
-        self._views = [self._data.takes[at] for at in pictures.takes[views]]
+        self._views = [data.takes[at] for at in pictures.takes[views]]
+        self._few = _thinned(data, self._recipe.frame, CHECKED)
+        if self._recipe.frame.crop == "picture":
+            self._features *= _own_cells(self._few, self._frame.cells)
         return True
 
     def write(self, folder: Path, wheel_side: str, camera_view: str) -> Manifest:
-        metrics: dict[str, Any] = {}
-        if self._held.takes:
-            print("Testing on what is held back", flush=True)
-            held = {(take.seat, take.pictures[0]) for take in self._held.takes}
-            rest = [at for at, take in enumerate(self._views) if (take.seat, take.pictures[0]) not in held]
-            with tempfile.TemporaryDirectory() as trial:
-                self._exported(rest, "float", 1).write(Path(trial), self._data, wheel_side, camera_view)
-                metrics["test"] = score(Bundle(Path(trial)), self._held)
+        recipe, metrics = self._recipe, {"test": self._test()} if self._held.takes else {}
         print("Exporting", flush=True)
-        parts = self._exported(list(range(len(self._views))), self._recipe.precision, CHECKED)
-        metrics |= {
-            "caveat": self._caveat,
-            "people": Split(self._data, replace(self._data, takes=[]), self._held).people,
-            "models": {name: figures | {"epochs": []} for name, figures in parts.figures.items()},
-            "recipe": flatten(self._recipe),
-        }
-        manifest = parts.write(folder, self._data, wheel_side, camera_view)
-        return write_files(folder, replace(manifest, metrics=metrics), {})
-
-    def _exported(self, views: list[int], precision: str, checked: int) -> Parts:
-        recipe, data = self._recipe, replace(self._data, takes=[self._views[at] for at in views])
-        encoding = fit_encoding(data, recipe.sequence)
-        windows = Windows(data, recipe.sequence, encoding)
-        windows.augmented = True
-        landmarks = torch.from_numpy(np.stack([windows[at][0] for at in range(len(windows))]))
-        fusion = solve(self._frame, self._features[views], landmarks, torch.from_numpy(windows.labels))
-
-        parts, few = Parts(precision, encoding), _thinned(data, recipe.frame, checked)
+        fusion, encoding = self._solved(list(range(len(self._views))))
+        parts, few = Parts(recipe.precision, encoding), self._few
         varied, plain = (Pictures(few, recipe.frame) for _ in range(2))
         varied.augmented = True  # so that INT8's ranges suit other days too
         parts.export(Member("frame", recipe.frame, self._frame, varied, plain))
-        plain_windows = Windows(few, recipe.sequence, encoding)
-        plain_windows.frame_scores = parts.frame_scores(few, len(data.classes))
-        parts.export(Member("sequence", recipe.sequence, fusion, plain_windows, plain_windows))
-        return parts
+        windows = Windows(few, recipe.sequence, encoding)
+        windows.frame_scores = parts.frame_scores(few, len(few.classes))
+        parts.export(Member("sequence", recipe.sequence, fusion, windows, windows))
+        about = {
+            "caveat": self._caveat,
+            "people": Split(self._data, replace(self._data, takes=[]), self._held).people,
+            "models": {name: figures | {"epochs": []} for name, figures in parts.figures.items()},
+            "recipe": flatten(recipe),
+        }
+        manifest = parts.write(folder, self._data, wheel_side, camera_view)
+        return write_files(folder, replace(manifest, metrics={**metrics, **about}), {})
+
+    def _test(self) -> dict[str, Any]:
+        """In torch, since a second export would take longer than the fit."""
+        print("Testing on what is held back", flush=True)
+        data, frame = self._held, self._recipe.frame
+        held = {(take.seat, take.pictures[0]) for take in data.takes}
+        fusion, encoding = self._solved(
+            [at for at, take in enumerate(self._views) if (take.seat, take.pictures[0]) not in held]
+        )
+        windows = Windows(data, self._recipe.sequence, encoding)
+        windows.frame_scores = frame_scores(_model(self._frame), data, frame.size, frame.crop, len(data.classes))
+        predicted = predict(run_on(_model(fusion), windows))
+        return Confusion.of(data.classes, windows.labels, predicted).summary() | {"by": {}}
+
+    def _solved(self, views: list[int]) -> tuple[nn.Module, Encoding]:
+        """The frame model is set in place."""
+        recipe, data = self._recipe.sequence, replace(self._data, takes=[self._views[at] for at in views])
+        windows = Windows(data, recipe, encoding := fit_encoding(data, recipe))
+        windows.augmented = True
+        landmarks = torch.from_numpy(np.stack([windows[at][0] for at in range(len(windows))]))
+        return solve(self._frame, self._features[views], landmarks, torch.from_numpy(windows.labels)), encoding
+
+
+def _model(network: nn.Module) -> Model:
+    return lambda inputs: network(torch.from_numpy(inputs[None]))[0].numpy()
 
 
 def _thinned(data: Dataset, recipe: FrameRecipe, most: int) -> Dataset:
@@ -111,6 +131,16 @@ def _thinned(data: Dataset, recipe: FrameRecipe, most: int) -> Dataset:
         for at in own[np.linspace(0, len(own) - 1, count).round().astype(int)]:
             takes.append(part_of(data.takes[pictures.takes[at]], frame := int(pictures.frames[at]), frame + 1))
     return replace(data, takes=takes)
+
+
+def _own_cells(stills: Dataset, cells: int) -> torch.Tensor:
+    """Those of the picture's grid that the person reaches. The rest get no weight, since a passenger may sit there."""
+    own, centres = np.zeros((cells, cells), bool), np.arange(1, cells + 1) / (cells + 1)
+    for take in stills.takes:
+        image = read_picture(take.pictures[0], stills.mounting)
+        (half, _, x), (_, _, y) = region("seat", take.values[0], image)
+        own |= np.outer(abs(centres * image.shape[0] - y) <= half, abs(centres * image.shape[1] - x) <= half)
+    return torch.from_numpy(own)
 
 
 def hold_back(data: Dataset, recipe: Recipe) -> tuple[Dataset, str]:

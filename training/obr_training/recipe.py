@@ -37,7 +37,7 @@ class FrameRecipe(Schedule):
     augment: float = setting(1.0, "How strongly mounting, light, infrared and blur are varied.", limits=(0, 2))
     cut_mix: float = setting(0.0, "The share of batches whose pictures get a square of another.", limits=SHARE)
     flip: float = setting(0.0, "The share of pictures that are mirrored, with left and right swapped.", limits=SHARE)
-    views: int = setting(96, "Varied pictures of each class that a linear fit is solved on.", limits=(3, 2000))
+    views: int = setting(64, "Varied pictures of each class that a linear fit is solved on.", limits=(3, 500))
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ PAPER_FRAME = override(
     FrameRecipe(model="edge_m", size=320, crop="picture", epochs=50, batch=32, rate=5e-4),
     {**PLAIN, "gamma": 1.5, "most_weight": 5.0},
 )
-QUICK_FRAME = FrameRecipe(model="mobilenetv2_100.ra_in1k", size=256, augment=0.6, step_s=0.0)
+QUICK_FRAME = FrameRecipe(model="mobilenetv2_100.ra_in1k", size=256, crop="picture", augment=0.6, step_s=0.0)
 QUICK_BLOCKS = ("pose", "gaze", "face", "head", "posture", "arms", "fingers")  # the light differs by the day
 QUICK_SEQUENCE = SequenceRecipe(model=LINEAR, blocks=QUICK_BLOCKS, noise=0.5, dropout=0.0)
 RECIPES = {

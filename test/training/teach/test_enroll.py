@@ -8,9 +8,11 @@ import sys
 import pytest
 from helpers.ros import ROOT
 from helpers.videos import rows, write_video
+from sensor_msgs.msg import Image as ImageMessage
 
 from obr_ros.io.demo import Act, Look, Story, frames
 from obr_ros.io.manifest import read_manifest
+from obr_ros.nodes.base import NEWEST_QOS, image_message
 from obr_training.cli import enroll, main
 from obr_training.data.enrolment import own_classes
 
@@ -25,7 +27,7 @@ class Person:
         self._capsys, self._script = capsys, script
         self.acts, self.heard, self.now_s = [], "", 0.0
 
-    def frames(self, _):
+    def frames(self, *_):
         for time_s, image in frames(Story(90, self.acts), fps=10):
             yield time_s, image
             self.now_s, news = time_s, self._capsys.readouterr().out
@@ -125,8 +127,9 @@ def test_a_video_keeps_to_the_timetable_and_the_transition_is_left_out(tmp_path,
 
 def test_a_topic_is_enrolled_until_ctrl_c(ros, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", f"{ROOT}:{ROOT / 'training'}")
-    ros.start_node("camera", source="demo", **{"camera.fps": 10})
-    command = "enroll", "topic:/obr/image", f"--out={tmp_path / 'cab'}", "--subject=cy", *BRIEF
+    camera, film = ros.node.create_publisher(ImageMessage, "/cam", NEWEST_QOS), frames(Story(900), fps=20)
+    ros.node.create_timer(0.05, lambda: camera.publish(image_message(*next(film)[::-1])))
+    command = "enroll", "topic:/cam", f"--out={tmp_path / 'cab'}", "--subject=cy", *BRIEF
     process = ros.start(sys.executable, "-m", "obr_training", *command)
     ros.wait(lambda: "[2/17]" in process.log(), 90)
     process.send_signal(signal.SIGINT)

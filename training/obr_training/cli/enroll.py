@@ -42,7 +42,7 @@ def main(args: Namespace) -> int:
     plan = Plan(subject, args.seat, behaviors, args.countdown, args.seconds, args.redo, kind not in ("video", "bag"))
 
     drawn = StandIn(subject, list(dict.fromkeys([*own_classes(args.out), *behaviors]))) if kind == "demo" else None
-    frames = drawn.frames(paced=args.view or sys.stdout.isatty()) if drawn else source_frames(settings)
+    frames = drawn.frames(paced=args.view or sys.stdout.isatty()) if drawn else source_frames(settings, args.subnet)
     seen = sights(frames, extracting(settings), args.seat)
     _introduce(plan, prompter.has_keys)
     if args.view:

@@ -8,7 +8,7 @@ from obr_ros.io.params import load_settings, parse_pairs
 from obr_ros.perception.runtime import quiet_stderr
 from obr_training.cli.compile import NO_COMPILER
 from obr_training.cli.data import cache_of, headline, read
-from obr_training.data.enrolment import mounting_files, own_classes
+from obr_training.data.enrolment import mounting_files
 from obr_training.data.source import find_source
 from obr_training.export.bundle import REPORT, check_free, compile_bundle, staged
 from obr_training.libraries import settle_libraries
@@ -21,8 +21,8 @@ log = logging.getLogger(__name__)
 def main(args: Namespace) -> None:
     check_free(args.out, args.overwrite)
     source = find_source(args.data, args.topic)
-    args.params = [*mounting_files(source.path), *args.params]
-    kind = "enrolment" if mounting_files(source.path) and source.kind == "recordings" else source.kind
+    mounting = mounting_files(source.path)
+    kind = "enrolment" if mounting and source.kind == "recordings" else source.kind
     recipe = choose_recipe(args.recipe, kind, parse_pairs(args.set))
 
     with quiet_stderr():  # these take seconds, so they wait for the quick checks; and they chatter
@@ -35,14 +35,12 @@ def main(args: Namespace) -> None:
     if recipe.has_frame:
         check_frame_model(recipe.frame.model)
     with kept_notes() as notes:
-        data = read(
-            source, args, recipe.has_sequence or recipe.frame.crop == "seat", recipe.has_frame, own_classes(source.path)
-        )
+        data = read(source, args, recipe.has_sequence or recipe.frame.crop == "seat", recipe.has_frame)
         fit = QuickFit(data, recipe) if recipe.is_solved else Fit(data, recipe, cache_of(args))
         if not fit.train(Hardware(args.devices, args.hosts)):
             return
         with staged(args.out, args.overwrite) as folder:
-            manifest = fit.write(folder, load_settings(*args.params).seats.wheel_side, args.view)
+            manifest = fit.write(folder, load_settings(*mounting, *args.params).seats.wheel_side, args.view)
             write_report(folder / REPORT, manifest, notes)
     if isinstance(fit, Fit):
         fit.forget_checkpoints()

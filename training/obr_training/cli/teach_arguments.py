@@ -19,6 +19,7 @@ def enroll_arguments(parser: ArgumentParser) -> None:
     add("--seconds", type=count, default=8, metavar="N", help="how long each is held (default: 8)")
     add("--countdown", type=count, default=6, metavar="N", help="seconds to read the prompt and get ready (default: 6)")
     add("--say", default="", metavar="COMMAND", help="speak the prompts with this, such as espeak-ng")
+    add("--subnet", action="store_true", help="hear a topic from another machine")
     add("--view", action="store_true", help="show the picture and the prompts in a browser too")
     _settings(parser)
 

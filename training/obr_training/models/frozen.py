@@ -14,6 +14,9 @@ from obr_training.recipe import FrameRecipe
 LANDMARK_SPREAD = 0.5  # against the picture's features, whose spread is 1
 RIDGE = 0.1  # against the samples' mean square
 SHARPNESS = 9.0  # from targets of 0 and 1 to logits: the most likely on stills that were held back
+# The stage that is read, from the end, and its cells a side. In a fixed camera's picture a place means something.
+# The seat's crop moves with the hands, so there fine cells would learn where it happened to fall.
+READINGS = {"picture": (-2, 7), "seat": (-1, 2)}
 
 
 class FrozenFrame(nn.Module):
@@ -22,15 +25,17 @@ class FrozenFrame(nn.Module):
         self.body: Any = getattr(frame_network(recipe, classes), "body")  # noqa: B009
         if not hasattr(self.body, "prune_intermediate_layers"):
             raise ObrError(f"frame.model: {recipe.model} gives no frozen features. Choose a timm CNN.")
-        self.body.prune_intermediate_layers(1)
+        stage, self._cells = READINGS[recipe.crop]
+        (self._stage,) = self.body.prune_intermediate_layers([stage])
         self.eval().requires_grad_(False)
-        _, channels, *cells = self.features(torch.zeros(1, recipe.size, recipe.size, 3)).shape
-        self.head = nn.Conv2d(channels, classes, (cells[0], cells[1])).requires_grad_(False)
+        _, channels, self.cells, _ = self.features(torch.zeros(1, recipe.size, recipe.size, 3)).shape
+        self.head = nn.Conv2d(channels, classes, self.cells).requires_grad_(False)
 
     def features(self, pictures: Tensor) -> Tensor:
-        """The last stage's, in each quarter of the picture: finer cells would learn where the crop happened to fall."""
-        (maps,) = self.body.forward_intermediates(pictures.permute(0, 3, 1, 2), indices=1, intermediates_only=True)
-        return functional.avg_pool2d(maps, (maps.shape[2] + 1) // 2, max(1, maps.shape[2] // 2))
+        inputs = pictures.permute(0, 3, 1, 2)
+        (maps,) = self.body.forward_intermediates(inputs, indices=[self._stage], intermediates_only=True)
+        step = max(1, maps.shape[2] // self._cells)
+        return functional.avg_pool2d(maps, max(1, maps.shape[2] - step * (self._cells - 1)), step)
 
     def forward(self, pictures: Tensor) -> Tensor:
         return self.head(self.features(pictures)).flatten(1)
@@ -49,9 +54,9 @@ def solve(frame: FrozenFrame, features: Tensor, landmarks: Tensor, labels: Tenso
     ]
     inputs = torch.cat([(block - mean) * scale for block, mean, scale in zip(blocks, means, scales, strict=True)], 1)
     targets = functional.one_hot(labels, classes).double()
-    gram = inputs.T @ inputs
+    gram = inputs @ inputs.T  # there are fewer samples than features
     gram.diagonal().add_(RIDGE * gram.trace() / len(inputs))
-    weights = torch.linalg.solve(gram, inputs.T @ targets).split([len(mean) for mean in means])
+    weights = (inputs.T @ torch.linalg.solve(gram, targets)).split([len(mean) for mean in means])
 
     linear = nn.Linear(len(means[1]), classes).requires_grad_(False)
     layers: tuple[Any, Any] = frame.head, linear
