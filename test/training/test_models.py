@@ -1,5 +1,7 @@
 """The networks, their loss and their export."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -12,7 +14,7 @@ from obr_training.export import aware
 from obr_training.export.choose import export, harm_done
 from obr_training.export.convert import Ranges, to_float, to_int8, to_int8_weights
 from obr_training.export.edgetpu import broken_rules
-from obr_training.loop import class_weights, focal_loss
+from obr_training.loop import Learner, class_weights, focal_loss
 from obr_training.models.frame import frame_network
 from obr_training.models.sequence import NETWORKS
 from obr_training.recipe import RECIPES, FrameRecipe
@@ -103,6 +105,16 @@ def test_the_focal_loss_and_its_capped_weights():
     assert torch.isclose(focal_loss(logits, labels, weights, 0, 0), functional.cross_entropy(logits, labels, weights))
     half = focal_loss(torch.zeros(1, 2), torch.tensor([0]), torch.ones(2), 1.5, 0)
     assert half.item() == pytest.approx(0.5**1.5 * np.log(2))
+
+
+def test_a_gentle_fit_starts_undecided_and_keeps_every_statistic():
+    network = frame_network(replace(RECIPES["frame"].frame, frozen=0), 3).train()
+    before = {name: value.clone() for name, value in network.named_buffers()}
+    assert not network(torch.randn(4, 64, 64, 3)).any()
+    assert all(torch.equal(value, before[name]) for name, value in network.named_buffers())
+    optimizer = Learner(network, FrameRecipe(rate=1e-4, patience=1), torch.ones(3)).configure_optimizers()
+    rates = {parameter: group["lr"] for group in optimizer.param_groups for parameter in group["params"]}
+    assert rates[network.body.classifier.weight] > rates[network.body.conv_head.weight] == 1e-4
 
 
 def test_frozen_stages_stay_as_they_are():

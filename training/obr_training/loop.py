@@ -23,6 +23,7 @@ from obr_training.recipe import FrameRecipe, Schedule
 
 log = logging.getLogger(__name__)
 WARM_UP_SHARE = 0.1
+LEAD = 6  # times the rate, for a new layer on a pretrained model
 
 Epoch = dict[str, float]
 
@@ -74,8 +75,10 @@ class Learner(LightningModule):
         return self._step(*batch, "validation")
 
     def configure_optimizers(self) -> Any:
-        schedule, parameters = self._schedule, list(self.parameters())
-        groups = [
+        schedule, leading = self._schedule, getattr(self.network, "leading", [])
+        parameters = [each for each in self.parameters() if not any(each is other for other in leading)]
+        groups: list[dict[str, Any]] = [
+            {"params": leading, "weight_decay": 0.0, "lr": LEAD * schedule.rate},
             {"params": [each for each in parameters if each.ndim > 1], "weight_decay": schedule.weight_decay},
             {"params": [each for each in parameters if each.ndim <= 1], "weight_decay": 0.0},
         ]
@@ -83,7 +86,8 @@ class Learner(LightningModule):
         if schedule.patience:
             return optimizer
         steps = max(20, int(self.trainer.estimated_stepping_batches))
-        rates = torch.optim.lr_scheduler.OneCycleLR(optimizer, schedule.rate, steps, pct_start=WARM_UP_SHARE)
+        peaks = [group["lr"] for group in optimizer.param_groups]
+        rates = torch.optim.lr_scheduler.OneCycleLR(optimizer, peaks, steps, pct_start=WARM_UP_SHARE)
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": rates, "interval": "step"}}
 
     def _step(self, inputs: Tensor, labels: Tensor, side: str, share: float = 0.0) -> Tensor:

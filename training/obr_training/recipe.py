@@ -31,6 +31,7 @@ class FrameRecipe(Schedule):
     model: str = setting(NONE, "edge_n, edge_s, edge_m (the edge paper's size), a timm name, or none.")
     pretrained: bool = setting(True, "Start a timm model from its published weights.")
     frozen: int = setting(0, "Keep this many of a pretrained model's first stages as they are.", limits=(0, 5))
+    gentle: bool = setting(False, "Keep a pretrained model's batch statistics, and let its new last layer lead.")
     size: int = setting(224, "The input's side.", "px", (32, 1280))
     crop: str = setting("seat", "The whole picture, or a square around the seat's upper body.", choices=CROPS)
     step_s: float = setting(0.5, "Between the pictures that are taken from a recording.", "s", (0, 60))
@@ -82,7 +83,12 @@ class Recipe:
         return replace(self, sequence=replace(self.sequence, span_s=0.0, samples=1, baseline=False))
 
 
-BACKBONE = FrameRecipe(model="mobilenetv2_100.ra_in1k", frozen=3, size=256, epochs=14, batch=32, rate=7e-4, cut_mix=0.7)
+BACKBONE = FrameRecipe(
+    model="mobilenetv3_large_100.ra_in1k", frozen=3, gentle=True, size=288, epochs=8, batch=16, rate=2e-4, cut_mix=0.7
+)
+SMALL_FRAME = FrameRecipe(
+    model="mobilenetv2_100.ra_in1k", frozen=3, size=128, crop="picture", epochs=8, batch=16, rate=7e-4, augment=0.5
+)
 TCN = SequenceRecipe(model="tcn")
 PLAIN = {"weight_decay": 0.0, "smoothing": 0.0, "patience": 10}
 PLAIN_INPUTS = {"baseline": False, "centred": False, "flags": False, "noise": 0.0, "dropout": 0.0}
@@ -100,9 +106,9 @@ QUICK_SEQUENCE = SequenceRecipe(model=LINEAR, blocks=QUICK_BLOCKS, noise=0.5, dr
 RECIPES = {
     "quick": Recipe(QUICK_FRAME, QUICK_SEQUENCE, test_share=0.3),
     "fusion": Recipe(BACKBONE, TCN),
-    "fusion_stills": Recipe(BACKBONE, SequenceRecipe(model="mlp", epochs=30)),
+    "fusion_stills": Recipe(replace(BACKBONE, crop="picture"), SequenceRecipe(model="mlp", epochs=30)),
     "frame": Recipe(BACKBONE),
-    "small_frame": Recipe(replace(BACKBONE, size=128, crop="picture", epochs=8, batch=16, augment=0.5, cut_mix=0.0)),
+    "small_frame": Recipe(SMALL_FRAME),
     "tcn": Recipe(sequence=TCN),
     "edge_paper": Recipe(PAPER_FRAME),
     "mlp": Recipe(sequence=replace(PAPER_SEQUENCE, model="mlp", samples=1)),

@@ -18,15 +18,25 @@ HEAD_WIDTH = 1280
 
 
 class FrameNetwork(nn.Module):
-    def __init__(self, body: nn.Module, frozen: Sequence[nn.Module] = ()) -> None:
+    def __init__(self, body: nn.Module) -> None:
         super().__init__()
-        self.body, self._frozen = body, frozen
-        for layer in frozen:
-            layer.requires_grad_(False)
+        self.body = body
+        self.leading: list[nn.Parameter] = []  # these learn faster than the rest
+        self._settled: list[nn.Module] = []  # these never leave evaluation mode
+
+    def freeze(self, layers: Sequence[nn.Module]) -> None:
+        self._settled += [layer.requires_grad_(False) for layer in layers]
+
+    def go_gently(self, last: nn.Module) -> None:
+        """What a backbone knows of objects carries over to strangers, and a few people's pictures soon erase it."""
+        self._settled += [layer for layer in self.modules() if isinstance(layer, nn.BatchNorm2d)]
+        self.leading = list(last.parameters())
+        for parameter in self.leading:
+            nn.init.zeros_(parameter)
 
     def train(self, mode: bool = True) -> "FrameNetwork":
         super().train(mode)
-        for layer in self._frozen:
+        for layer in self._settled:
             layer.eval()
         return self
 
@@ -82,8 +92,10 @@ def frame_network(recipe: FrameRecipe, classes: int) -> nn.Module:
     if recipe.model in EDGE_SIZES:
         network = FrameNetwork(_edge(*EDGE_SIZES[recipe.model], classes))
     else:
-        body = _backbone(recipe, classes)
-        network = FrameNetwork(body, _first_stages(body, recipe.frozen * recipe.pretrained))
+        network = FrameNetwork(body := _backbone(recipe, classes))
+        network.freeze(_first_stages(body, recipe.frozen * recipe.pretrained))
+        if recipe.gentle and recipe.pretrained:
+            network.go_gently(body.get_classifier())
     return network.to(memory_format=torch.channels_last)
 
 
@@ -101,7 +113,7 @@ def _edge(first: int, repeats: tuple[int, ...], classes: int) -> nn.Module:
     return nn.Sequential(*layers, *head)
 
 
-def _backbone(recipe: FrameRecipe, classes: int) -> nn.Module:
+def _backbone(recipe: FrameRecipe, classes: int) -> Any:
     try:
         body = timm.create_model(recipe.model, pretrained=recipe.pretrained, num_classes=classes)
     except Exception as error:  # the hub's client raises many kinds
