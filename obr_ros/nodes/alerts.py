@@ -81,7 +81,7 @@ class AlertsNode(ObrNode):
             return replace(state, status=Status.UNKNOWN, reason="the simulated clock is paused", seats=seats)
         if state.status != Status.FAULT and self._meter.fps > MOST_FPS:
             return replace(state, status=Status.FAULT, reason=CRAWLING)
-        if state.status == Status.OK and GAP_S < self._age_s < OTHER_CLOCK_S:
+        if state.status == Status.OK and GAP_S < self._age_s < OTHER_CLOCK_S and "player" not in self.get_node_names():
             return replace(state, status=Status.DEGRADED, reason=LATE)
         return state
 

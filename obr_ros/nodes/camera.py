@@ -1,5 +1,7 @@
 """Publishes a camera device, a video file or the drawn driver."""
 
+import math
+
 from diagnostic_msgs.msg import DiagnosticStatus
 from sensor_msgs.msg import Image as ImageMessage
 
@@ -14,7 +16,8 @@ from obr_ros.nodes.listeners import wait_for_graph
 from obr_ros.nodes.source import SourceNode
 
 REOPEN_S = 0.5
-CATCHING_UP = 2  # times a recording's own pace
+CATCHING_UP = 1.25  # times a recording's own pace
+STALL_S = 1.0  # a longer one is not made up for: it shows as a gap in the stamps, as a camera's would
 
 
 class CameraNode(SourceNode):
@@ -54,13 +57,15 @@ class CameraNode(SourceNode):
     def _play(self) -> None:
         """At the recording's own pace, stamped with its own intervals."""
         wait_for_graph(self, self._stop)
-        start_s, last_s = None, 0.0
+        start_s, last_s, behind_s = -math.inf, 0.0, 0.0
         for time_s, image in self._pictures:
-            step_s = time_s - last_s
-            behind = start_s is not None and self.now_s() - (start_s + time_s) > step_s
-            if not self.pace(step_s / CATCHING_UP if behind else step_s):
+            step_s, last_s = time_s - last_s, time_s
+            if not self.pace(step_s / CATCHING_UP if behind_s > step_s else step_s):
                 return
-            start_s, last_s = self.now_s() if start_s is None else start_s, time_s
+            now_s = self.now_s()
+            if now_s - (start_s + time_s) > max(behind_s, 0.0) + STALL_S:
+                start_s = now_s - time_s
+            behind_s = now_s - (start_s + time_s)
             self._publish(image, start_s + time_s)
 
     def _publish(self, image: Image, time_s: float) -> None:

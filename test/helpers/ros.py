@@ -35,9 +35,9 @@ class Ros:
         self.alerts, self.states = self.hear(Alert, "obr/alerts"), self.hear(CabinState, "obr/state")
         self.scores, self.diagnostics = self.hear(Scores, "obr/scores"), self.hear(DiagnosticArray, "/diagnostics")
 
-    def hear(self, kind, topic):
+    def hear(self, kind, topic, qos=500):
         heard = []
-        self.node.create_subscription(kind, topic, heard.append, 500)
+        self.node.create_subscription(kind, topic, heard.append, qos)
         return heard
 
     def start(self, *command):

@@ -1,12 +1,16 @@
 import re
 import shutil
 import sqlite3
+from contextlib import suppress
 
 import numpy as np
 import pytest
 from helpers.bags import START_S, cut_off, write_bag
+from hypothesis import given
+from hypothesis import strategies as st
 
 from obr_ros import ObrError
+from obr_ros.io.bag.files import bag_files
 from obr_ros.io.recording import open_recording
 from obr_ros.io.source import Source, parse_source
 
@@ -117,3 +121,25 @@ def test_rosbag2s_own_split_bags_list_their_topics(data, tmp_path, storage):
     shutil.copytree(data / "rosbags" / storage / "wbag", tmp_path / "wbag", ignore=shutil.ignore_patterns("*.yaml"))
     with pytest.raises(ObrError, match=r"no camera images(.|\n)*AAA \(std_msgs/msg/String, 804 messages\)"):
         open_recording(tmp_path / "wbag")
+
+
+def test_numbered_drives_are_no_split_bag(tmp_path):
+    for number in range(2):
+        (tmp_path / f"{number}.mcap").touch()
+    assert bag_files(tmp_path) == []
+
+
+@pytest.fixture(scope="module", params=[("mcap", ""), ("mcap", "message"), ("sqlite3", ""), ("ros1", "")], ids="-".join)
+def small_bag(request, tmp_path_factory):
+    frames = [(time_s, image[:4, :4]) for time_s, image in FRAMES[:3]]
+    _, file = make(tmp_path_factory.mktemp("bag"), *request.param, frames=frames)
+    return file, file.read_bytes()
+
+
+@given(st.randoms(use_true_random=True), st.sampled_from([b"\0", b"\x7f", b"\xff" * 4]))
+def test_any_damage_gives_pictures_or_a_clear_error(small_bag, random, junk):
+    file, data = small_bag
+    at = random.choice([at for at, byte in enumerate(data) if byte not in b"\0 "])
+    file.write_bytes(data[:at] + junk + data[at + len(junk) :])
+    with suppress(ObrError):
+        assert all(picture.load().shape[2:] == (3,) for picture in open_recording(file).pictures())

@@ -118,3 +118,15 @@ def test_a_wrong_parameter_stops_a_node(ros):
     node = ros.start_node("alerts", **{"yawning.hold": 2})
     assert ros.finish(node) == 2
     assert "Did you mean 'yawning.hold_s'?" in node.log()
+
+
+def test_a_recording_that_was_stalled_carries_on_with_fresh_stamps(ros):
+    images = ros.hear(Image, "obr/image", qos_profile_sensor_data)
+    run = ros.obr("run", "demo", "--set", "camera.fps=5")
+    ros.wait(lambda: images)
+    run.send_signal(signal.SIGSTOP)
+    ros.spin(1.5)
+    resumed_s, heard = time.time(), len(images)
+    run.send_signal(signal.SIGCONT)
+    ros.wait(lambda: len(images) > heard + 1)
+    assert seconds(images[-1].header.stamp) >= resumed_s

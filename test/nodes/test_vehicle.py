@@ -5,13 +5,17 @@ import signal
 
 import pytest
 from geometry_msgs.msg import Twist, TwistStamped, TwistWithCovariance, Vector3
+from helpers import bags
 from helpers.videos import rows, write_video
 from nav_msgs.msg import Odometry
+from rclpy.qos import qos_profile_sensor_data
+from rosbags import rosbag2
 from sensor_msgs.msg import Image
 from std_msgs.msg import Float32
 from std_srvs.srv import Trigger
 
 from obr_ros.cli import main
+from obr_ros.io.bag import cdr
 from obr_ros.io.demo import Act, Story, frames
 from obr_ros.msg import Alert
 from obr_ros.nodes.base import image_message
@@ -91,3 +95,16 @@ def test_check_reads_a_topic_and_passes_over_its_corrupt_frames(ros, tmp_path):
     assert ros.finish(check) == 0
     assert "The driver is in view" in check.log()
     assert check.log().count("does not fill") <= 1
+
+
+def test_a_bags_speed_is_played_on_our_own_topic_and_never_the_vehicles(ros, tmp_path):
+    store = cdr.typestore()
+    with rosbag2.Writer(tmp_path / "drive", version=8) as bag:
+        images = bag.add_connection("/image", cdr.COMPRESSED_IMAGE, typestore=store)
+        speeds = bag.add_connection("/speed", "std_msgs/msg/Float32", typestore=store)
+        for time_s, image in frames(Story(1.5), fps=10):
+            bag.write(speeds, round(time_s * 1e9), cdr.serialize(store.types[speeds.msgtype](9.0)))
+            bag.write(images, round(time_s * 1e9), cdr.serialize(bags.image_message(store, 5 + time_s, image, True)))
+    vehicles = ros.hear(Float32, "/speed", qos_profile_sensor_data)
+    assert ros.finish(ros.obr("run", tmp_path / "drive", "--set", "speed.topic=/speed")) == 0
+    assert (ros.scores[-1].speed_mps, vehicles) == (9.0, [])

@@ -54,7 +54,7 @@ def read_metadata(folder: Path) -> Metadata | None:
 
 def _split(stem: str) -> tuple[str, int]:
     base, _, number = stem.rpartition("_")
-    return (base, int(number)) if number.isdecimal() else (stem, -1)
+    return (base, int(number)) if base and number.isdecimal() else (stem, -1)
 
 
 def _named_as_one(folder: str, stems: list[str]) -> bool:

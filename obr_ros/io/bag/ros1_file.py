@@ -1,5 +1,6 @@
 """One ROS 1 bag. The library's reader needs the index, which a cut-off bag lacks."""
 
+import struct
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +15,7 @@ from obr_ros.io.bag.packing import read_record, unpack
 from obr_ros.io.bag.records import DamageError, Record, Topic
 
 MAGIC = b"#ROSBAG V2.0\n"
-ERRORS = (ReaderError, KeyError, ValueError, OSError, MemoryError, RuntimeError, AssertionError)
+ERRORS = (ReaderError, struct.error, KeyError, ValueError, OSError, MemoryError, RuntimeError, AssertionError)
 
 
 def index(path: Path) -> Counter[Topic] | None:
