@@ -66,6 +66,7 @@ class BodyModel:
         graph = Graph(model)
         graph.quantise_convolutions(INT8_MAP_SIDES)
         graph.split_wide_blocks()
+        graph.take_bytes()
         self.network = Network(graph.cut(outputs=OUTPUTS))
 
     def __call__(self, image: Image, crop: Crop, mirror: bool = False) -> Body | None:

@@ -1,5 +1,6 @@
 """Tracks everyone in the cabin from frame to frame. The detectors look only for those who are missing."""
 
+import math
 from collections.abc import Iterator
 
 from obr_ros.core.settings import Settings
@@ -13,6 +14,7 @@ from obr_ros.perception.seat import Seat
 from obr_ros.perception.seating import APART_HEADS, SAME_PERSON_HEADS, Seating
 
 URGENT_SEARCH_S, IDLE_SEARCH_S = 0.1, 1.0
+LONGEST_WAIT_S = 0.06  # with frames further apart, slow work has no free one to move to
 SURE_PRESENCE = 0.93  # asked of a body that no detector has seen
 
 Candidate = tuple[Crop | None, Crop | None]  # a crop for the mesh, and one for the pose model
@@ -33,15 +35,16 @@ class Cabin:
         """After a jump in time or a change of resolution. The seats keep their places, and people are found again."""
         self._seating.lose_track(x_factor, y_factor)
         self._urgent, self._idle = Every(URGENT_SEARCH_S), Chore(IDLE_SEARCH_S)
-        self._searches = 0
+        self._searches, self._last_s = 0, -math.inf
         self._hunch: Crop | None = None  # where a blind look half saw a body: worth one look more
 
     def track(self, image: Image, time_s: float, lag_s: float = 0.0) -> bool:
-        """Whether a slow model has run. Bodies and hands go by a clock that is `lag_s` behind the frames'."""
+        """Whether slow work should wait for the next frame. Bodies and hands go by a clock that is `lag_s` behind."""
+        soon, self._last_s = time_s - self._last_s < LONGEST_WAIT_S, time_s
         crowded = False
         for seat in self.seats:
             if seat.person:
-                crowded = seat.person.track(image, time_s - lag_s, crowded)
+                crowded = seat.person.track(image, time_s - lag_s, crowded) and soon
                 seat.follow(time_s)
         self._seating.review(image.shape, time_s)
         if not self.seats[0].person or (self._seating.settling(time_s) and not self.seats[-1].person):
@@ -51,7 +54,7 @@ class Cabin:
             due = self._idle.due(time_s, crowded) and missing
         if due:
             self._seating.add(self._search(image, time_s, lag_s), image.shape, time_s)
-        return crowded or due
+        return crowded or (due and soon)
 
     def _search(self, image: Image, time_s: float, lag_s: float) -> list[tuple[Crop, Person]]:
         found: list[tuple[Crop, Person]] = []

@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from obr_ros.core.types import Floats, Image
 
@@ -46,12 +48,9 @@ class Crop:
         return points @ linear + np.array([matrix[0, 2], matrix[1, 2], 0], np.float32)
 
 
-def fill(tensor: Floats, bgr: Image, low: float = 0.0) -> None:
-    """Write a crop into a model's input, as RGB from `low` to 1."""
-    np.copyto(tensor, cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB))
-    tensor *= (1 - low) / 255
-    if low:
-        tensor += low
+def fill(tensor: NDArray[Any], bgr: Image) -> None:
+    """Write a crop into the input of a model that takes bytes."""
+    cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB, tensor)
 
 
 def direction_rad(start: Floats, end: Floats) -> float:

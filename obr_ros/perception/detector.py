@@ -7,7 +7,7 @@ import numpy as np
 
 from obr_ros.core.types import Floats, Image
 from obr_ros.perception.body import body_crop
-from obr_ros.perception.crop import Crop, direction_rad, fill
+from obr_ros.perception.crop import Crop, direction_rad
 from obr_ros.perception.light import brighten, local_contrast
 from obr_ros.perception.runtime import Network
 
@@ -26,7 +26,8 @@ class _Detector:
         height, width = image.shape[:2]
         whole = Crop(width / 2, height / 2, max(width, height))
         pixels = brighten(whole.sample(image, self._side, cv2.BORDER_CONSTANT))
-        fill(self.network.input(), local_contrast(pixels) if enhance else pixels, low=-1)
+        rgb = cv2.cvtColor(local_contrast(pixels) if enhance else pixels, cv2.COLOR_BGR2RGB)
+        self.network.input()[:] = rgb * np.float32(2 / 255) - 1
         self.network.run()
         logits = self.network.output(1)[:, 0].copy()
         found = np.flatnonzero(logits > 0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from obr_ros.core import layout
 from obr_ros.core.errors import ObrError
-from obr_ros.core.settings import Settings
+from obr_ros.core.settings import Picture, Settings
 from obr_ros.core.speed import Speedometer
 from obr_ros.core.timeline import Timeline
 from obr_ros.core.types import DRIVER, Features, Image, SeatFeatures
@@ -26,7 +26,7 @@ UNTRACKED = SeatFeatures(DRIVER, 0, layout.pack({}))  # with no landmarks, the d
 class FeatureStage:
     def __init__(self, settings: Settings) -> None:
         cv2.setNumThreads(1)  # on crops this small, OpenCV's pool spends more in waiting than it saves
-        self._settings = settings
+        self._settings, self._turned = settings, settings.picture != Picture()
         bundle = open_bundle(settings)
         part = bundle and bundle.manifest.frame
         self._frame_model = FrameModel(bundle, part, settings.model_hz) if bundle and part else None
@@ -83,14 +83,15 @@ class FeatureStage:
         return bool(tick)
 
     def _measure(self, image: Image, time_s: float) -> tuple[SeatFeatures, ...]:
-        image = upright(image, self._settings.picture)
+        if self._turned:
+            image = upright(image, self._settings.picture)
         seats, crowded = self._track(image, time_s)
         if not self._frame_model:
             return seats
         return tuple(self._frame_model.scored(seat, image, time_s - self._lag_s, crowded) for seat in seats)
 
     def _track(self, image: Image, time_s: float) -> tuple[tuple[SeatFeatures, ...], bool]:
-        """The occupied seats, and whether a slow model has run."""
+        """The occupied seats, and whether slow work should wait for the next frame."""
         if not self._cabin:
             return (UNTRACKED,), False
         if self._shape and image.shape != self._shape:

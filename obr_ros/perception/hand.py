@@ -14,9 +14,11 @@ from obr_ros.perception.runtime import Network
 SIDE = 224
 NEAR_HEADS = 2.0
 NEW_PRESENCE, KEPT_PRESENCE = 0.88, 0.5  # the model gives up to 0.85 to a bare cheek
+NO_PRESENCE = 0.01  # a first look that gives less points at nothing: a second found no hand in 88 tries
 MOST_MISSES, IDLE_TURNS = 2, 4
 MOST_BLANKS, LOWERED_STEPS = 16, 20
 ONWARD_HEADS = (0.1, 0.45, 0.7)
+NO_POINTS = np.empty((0, 2), np.float32)
 PALM = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 
 
@@ -24,6 +26,7 @@ class HandModel:
     def __init__(self, model: bytes) -> None:
         graph = Graph(model)
         graph.split_wide_blocks()
+        graph.take_bytes()
         self.network = Network(graph.cut())
 
     def __call__(self, image: Image, crop: Crop) -> tuple[Floats, float]:
@@ -43,6 +46,7 @@ class HandTracker:
         self._misses = self._turns = 0
         # A made-up hand comes and goes, so looks that saw nothing are forgotten only once it has long been lowered.
         self._blanks = self._lowered = 0
+        self._hopeless = False
 
     def aim(self, body: Body | None, head: float, image: Image) -> bool:
         """Whether the hand is worth a look."""
@@ -81,7 +85,9 @@ class HandTracker:
         made_up = self._misses >= 2 * len(ONWARD_HEADS) or self._blanks >= MOST_BLANKS
         if made_up and not self._crop and self._turns % IDLE_TURNS:
             return
-        points, presence = self._model(image, self._crop or self._first)
+        spared = self._crop and self._hopeless
+        points, presence = (NO_POINTS, 0.0) if spared else self._model(image, self._crop or self._first)
+        self._hopeless = not self._crop and presence < NO_PRESENCE
         found = presence > (NEW_PRESENCE if self.points is None else KEPT_PRESENCE)
         self._misses = 0 if found else self._misses + 1
         self._blanks = 0 if presence > KEPT_PRESENCE else self._blanks + 1

@@ -65,6 +65,7 @@ class MeshModel:
         graph = Graph(model)
         options = (bytes(graph.operators[i].customOptions) for i in CROP_OPERATORS)
         self._regions = [_Region(flexbuffers.Loads(each)) for each in options]
+        graph.take_bytes()
         self._trunk = Network(graph.cut(outputs=TRUNK_OUTPUTS))
         self._heads = Network(graph.cut(HEAD_INPUTS, HEAD_OUTPUTS))
         self.networks = (self._trunk, self._heads)
@@ -86,9 +87,9 @@ class MeshModel:
         to_maps = matrices / MAP_STRIDE
         to_maps[..., 2] += (to_maps[..., 0] + to_maps[..., 1] - 1) / 2  # the model samples at cell centres
         matrices[..., :2] = to_maps[..., :2]  # the heads answer in fractions of a cell
-        for i, to_map in enumerate(to_maps):
-            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-            cv2.warpAffine(self._trunk.output(2), to_map, (PATCH, PATCH), self._heads.input(i), flags)
+        maps, flags = self._trunk.output(2), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        for i in range(len(to_maps)):
+            cv2.warpAffine(maps, to_maps[i], (PATCH, PATCH), self._heads.input(i), flags)
         self._heads.run()
         for i, (region, matrix) in enumerate(zip(self._regions, matrices, strict=True)):
             points[region.indices, :2] = cv2.transform(self._heads.output(i)[None], matrix)[0]

@@ -36,8 +36,6 @@ class Graph:
 
     def split_wide_blocks(self) -> None:
         """Each wide depthwise convolution runs in groups of channels. The answers stay the same, bit for bit."""
-        self._model.operatorCodes.append(code := schema.OperatorCodeT())
-        code.builtinCode = code.deprecatedBuiltinCode = OPERATOR.CONCATENATION
         for operator in [each for each in self.operators if self._is(each, OPERATOR.DEPTHWISE_CONV_2D)]:
             _, side, _, channels = self._tensors[operator.inputs[1]].shape
             if side < 5 or channels <= GROUP_CHANNELS:
@@ -48,14 +46,18 @@ class Graph:
                 block.insert(0, self._makers[block[0].inputs[0]])
             parts = np.split(np.arange(channels), range(GROUP_CHANNELS, channels, GROUP_CHANNELS))
             groups = [self._group(block, part) for part in parts]
-            join = schema.OperatorT()
-            join.opcodeIndex, join.outputs = len(self._model.operatorCodes) - 1, operator.outputs
-            join.inputs = [group[-1].outputs[0] for group in groups]
+            join = self._operator(OPERATOR.CONCATENATION, [group[-1].outputs[0] for group in groups], operator.outputs)
             join.builtinOptionsType = schema.BuiltinOptions.ConcatenationOptions
             join.builtinOptions = schema.ConcatenationOptionsT()
             join.builtinOptions.axis = 3
             at = self.operators.index(operator)
             self.operators[at : at + 1] = [*(each for group in groups for each in group), join]
+
+    def take_bytes(self) -> None:
+        """Its input from 0 to 1 becomes one from 0 to 255, which LiteRT widens sooner than numpy does."""
+        floats = self._graph.inputs
+        self._graph.inputs = [self._tensor(self._tensors[floats[0]].shape, TYPE.UINT8, np.array([1 / 255]))]
+        self.operators.insert(0, self._operator(OPERATOR.DEQUANTIZE, self._graph.inputs, floats))
 
     def cut(self, inputs: Sequence[int] = (), outputs: Sequence[int] = ()) -> bytes:
         """The part that computes the tensors `outputs` from the tensors `inputs`, by default the model's own."""
@@ -106,16 +108,23 @@ class Graph:
 
     def _constant(self, values: NDArray[Any], scales: NDArray[Any] | None = None) -> int:
         """Float32; or INT8, with a scale for each output channel."""
-        index = self._tensor(values.shape)
-        tensor, buffer = self._tensors[index], schema.BufferT()
-        tensor.buffer, buffer.data = len(self._model.buffers), values.ravel().view(np.uint8)
-        self._model.buffers.append(buffer)
-        if scales is not None:
-            tensor.type, tensor.quantization = TYPE.INT8, schema.QuantizationParametersT()
-            tensor.quantization.scale, tensor.quantization.zeroPoint = scales, np.zeros(len(scales), np.int64)
+        index = self._tensor(values.shape, TYPE.FLOAT32 if scales is None else TYPE.INT8, scales)
+        self._model.buffers.append(buffer := schema.BufferT())
+        self._tensors[index].buffer, buffer.data = len(self._model.buffers) - 1, values.ravel().view(np.uint8)
         return index
 
-    def _tensor(self, shape: Sequence[int]) -> int:
+    def _tensor(self, shape: Sequence[int], kind: int = TYPE.FLOAT32, scales: NDArray[Any] | None = None) -> int:
         self._tensors.append(tensor := schema.TensorT())
-        tensor.shape = np.array(shape, np.int32)
+        tensor.shape, tensor.type = np.array(shape, np.int32), kind
+        if scales is not None:
+            tensor.quantization = schema.QuantizationParametersT()
+            tensor.quantization.scale = scales.astype(np.float32)
+            tensor.quantization.zeroPoint = np.zeros(len(scales), np.int64)
         return len(self._tensors) - 1
+
+    def _operator(self, kind: int, inputs: Sequence[int], outputs: Sequence[int]) -> Any:
+        self._model.operatorCodes.append(code := schema.OperatorCodeT())
+        code.builtinCode = code.deprecatedBuiltinCode = kind
+        operator = schema.OperatorT()
+        operator.opcodeIndex, operator.inputs, operator.outputs = len(self._model.operatorCodes) - 1, inputs, outputs
+        return operator
