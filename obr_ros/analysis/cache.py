@@ -4,10 +4,13 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 SAVE_S = 1.0
 PAGE_FRAMES = 1000
+KEPT_DAYS = 30
+ENTRY = "[0-9a-f]" * 32  # the folder may be the user's, with other files in it
 SCHEMA = """
     CREATE TABLE IF NOT EXISTS frames (picture INTEGER PRIMARY KEY, message BLOB);
     CREATE TABLE IF NOT EXISTS complete (notes TEXT);
@@ -21,6 +24,8 @@ class FeatureCache:
 
     def __init__(self, path: Path) -> None:
         self._database = _open(path)
+        path.touch()
+        _evict(path.parent)
         self._unsaved: list[Frame] = []
         self._saved_s = time.monotonic()
         row = self._database.execute("SELECT notes FROM complete").fetchone()
@@ -50,6 +55,15 @@ class FeatureCache:
         with self._database:
             self._database.executemany("INSERT OR IGNORE INTO frames VALUES (?, ?)", self._unsaved)
         self._unsaved, self._saved_s = [], time.monotonic()
+
+
+def _evict(folder: Path) -> None:
+    """By age, and not by size: a corpus that is in use must not push itself out."""
+    oldest_s = time.time() - KEPT_DAYS * 24 * 3600
+    for path in (*folder.glob(f"{ENTRY}.sqlite"), *folder.glob(f"digests/{ENTRY}")):
+        with suppress(FileNotFoundError):  # another run was sooner
+            if path.stat().st_mtime < oldest_s:
+                path.unlink()
 
 
 def _open(path: Path) -> sqlite3.Connection:
