@@ -1,17 +1,21 @@
 """The nodes as separate processes."""
 
+import itertools
 import signal
 import time
 
 import cv2
 import pytest
+from helpers.stories import ROAD
 from helpers.videos import NAP, raised, watch
 from rcl_interfaces.srv import DescribeParameters
 from rclpy.qos import qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CompressedImage, Image
 
+from obr_ros import msg
 from obr_ros.core.meter import STAGES
+from obr_ros.core.types import Scores
 from obr_ros.io.demo import frames
 from obr_ros.io.messages import seconds
 from obr_ros.io.video import Video
@@ -130,3 +134,11 @@ def test_a_recording_that_was_stalled_carries_on_with_fresh_stamps(ros):
     run.send_signal(signal.SIGCONT)
     ros.wait(lambda: len(images) > heard + 1)
     assert seconds(images[-1].header.stamp) >= resumed_s
+
+
+def test_stamps_in_the_wrong_unit_are_a_fault(ros):
+    ros.start_node("alerts")
+    publisher, count = ros.node.create_publisher(msg.Scores, "obr/scores", 10), itertools.count(1)
+    ros.node.create_timer(0.05, lambda: publisher.publish(MESSAGES.scores(Scores(next(count) / 30_000, **ROAD))))
+    state = ros.wait(lambda: next((state for state in ros.states if "hardly advance" in state.reason), None))
+    assert state.status == CabinState.STATUS_FAULT
