@@ -46,6 +46,7 @@ def bench(settings: Settings, duration_s: float) -> Report:
             _await_frames(process, probe, nodes, settings)
             costs = _watch(process, probe, nodes, duration_s)
     meter = probe.meter
+    stages = STAGES if "features" in costs else STAGES[-2:]  # a bag of features has the others' times from its making
     return {
         "source": settings.source,
         "model": settings.model or None,
@@ -56,7 +57,7 @@ def bench(settings: Settings, duration_s: float) -> Report:
         "unusable_frames": meter.unusable,
         "driver_frames": probe.driver_frames,
         "body_hz": min(map(float, probe.reported["body_hz"]), default=None),
-        "stages_ms": {stage: {of: _typical(probe, f"{stage}_{of}_ms") for of in ("median", "p95")} for stage in STAGES},
+        "stages_ms": {stage: {of: _typical(probe, f"{stage}_{of}_ms") for of in ("median", "p95")} for stage in stages},
         "latency_ms": {"scores": _spread(probe.frame_ages_ms), "alert": _spread(probe.alert_ages_ms)},
         "nodes": costs,
         "total": {key: sum(cost[key] for cost in costs.values()) for key in costs["alerts"]},
@@ -99,6 +100,7 @@ def _await_frames(process: Process, probe: ProbeNode, nodes: Nodes, settings: Se
 
 def _watch(process: Process, probe: ProbeNode, nodes: Nodes, duration_s: float) -> dict[str, dict[str, float]]:
     """Each node's costs. CPU time is read as the frames come, since a recording may end at any time."""
+    early = {name: _memory(node) for name, node in nodes.items()}  # stands for a player, which ends with its bag
     probe.start_counting()
     samples = [_sample(probe, nodes)]
     while probe.last_frame_s - samples[0][0] < duration_s and time.monotonic() - probe.last_frame_s < ENDED_S:
@@ -107,9 +109,9 @@ def _watch(process: Process, probe: ProbeNode, nodes: Nodes, duration_s: float) 
             samples.append(_sample(probe, nodes))
     elapsed_s, frames, *cpu_s = np.subtract(samples[-1], samples[0]).tolist()
     if elapsed_s < SHORTEST_S or not frames:
-        raise ObrError(f"The frames ended too soon. Give a recording of at least {WARM_UP_S + SHORTEST_S + 1:.0f} s.")
+        raise ObrError("The frames ended too soon. Give a recording of at least 3 s.")
     return {
-        name: {"cpu_ms": 1e3 * used_s / frames, "cpu_percent": 100 * used_s / elapsed_s, **_memory(node)}
+        name: {"cpu_ms": 1e3 * used_s / frames, "cpu_percent": 100 * used_s / elapsed_s} | early[name] | _memory(node)
         for (name, node), used_s in zip(nodes.items(), cpu_s, strict=True)
     }
 
@@ -129,12 +131,12 @@ def _sample(probe: ProbeNode, nodes: Nodes) -> list[float]:
 
 
 def _memory(node: psutil.Popen) -> dict[str, float]:
-    """The proportional size shares a library's pages among its users. A player that has ended holds nothing."""
+    """The proportional size shares a library's pages among its users. Empty if the node has ended."""
     try:
         memory = node.memory_full_info()
     except psutil.NoSuchProcess:
-        return {"memory_mb": 0.0, "resident_mb": 0.0}
-    return {"memory_mb": memory.pss / MB, "resident_mb": memory.rss / MB}
+        return {}
+    return {"memory_mb": memory.pss / MB, "resident_mb": memory.rss / MB} if memory.rss else {}
 
 
 def _typical(probe: ProbeNode, key: str) -> float | None:
