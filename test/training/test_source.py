@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from obr_ros.core.limits import MOST_CLASSES
 from obr_ros.core.settings import Settings
 from obr_training.data.dataset import Reading
 from obr_training.data.source import find_source
@@ -18,3 +19,9 @@ def test_an_index_from_windows_with_names_spelt_two_ways(tmp_path, caplog):
         data = find_source(str(tmp_path)).read(Reading(Settings(), tmp_path / ".cache", executor, landmarks=False))
     assert [take.subject for take in data.takes] == ["Ann", "Ann", "Bo"] and "'ann.' and 'Ann'" in caplog.text
     assert data.takes[0].pictures == {0: tmp_path / "p" / "a.png"}
+
+
+def test_too_many_classes_are_refused_before_any_picture_is_read(obr_train, tmp_path, capsys):
+    (tmp_path / "index.csv").write_text("file,label\n" + "".join(f"{n}.png,c{n}\n" for n in range(MOST_CLASSES + 1)))
+    assert obr_train("fit", tmp_path, "--out", tmp_path / "out", "--recipe=mlp") == 2
+    assert f"the most is {MOST_CLASSES}" in capsys.readouterr().err

@@ -11,7 +11,7 @@ import numpy as np
 from obr_ros.core import layout
 from obr_ros.core.errors import ObrError
 from obr_ros.core.manifest import IMPORTED
-from obr_training.data.dataset import Columns, Dataset, Reading, Take, on_disk
+from obr_training.data.dataset import Columns, Dataset, Reading, Take, admitted, on_disk
 
 log = logging.getLogger(__name__)
 PAPER_BLOCKS = {name: layout.BLOCKS[name] for name in ("pose", "gaze", "face")}
@@ -37,7 +37,7 @@ def read_arrays(path: Path, reading: Reading) -> Dataset:
                 raise ObrError(f"{file} cannot be used: {error}.") from None
 
     found = on_disk(takes(), reading.cache)
-    return Dataset(tuple(classes), found, columns[0])
+    return Dataset(admitted(classes), found, columns[0])
 
 
 def _columns(arrays: Mapping[str, Any]) -> Columns:

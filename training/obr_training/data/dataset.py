@@ -14,6 +14,7 @@ from tqdm import tqdm
 from obr_ros.core import layout
 from obr_ros.core.encoding import ROW_NAMES
 from obr_ros.core.errors import ObrError
+from obr_ros.core.limits import MOST_CLASSES
 from obr_ros.core.sampling import Times
 from obr_ros.core.settings import FEATURE_SECTIONS, Picture, Settings
 from obr_ros.core.types import DRIVER, Floats
@@ -90,6 +91,13 @@ class Dataset:
             [*(classes.index(name) if name in classes else UNLABELLED for name in self.classes), UNLABELLED]
         )
         return replace(self, classes=classes, takes=[replace(take, labels=index[take.labels]) for take in self.takes])
+
+
+def admitted(names: Iterable[str]) -> tuple[str, ...]:
+    """As classes. It is best asked before the slow part, since the nodes refuse a bundle that has too many."""
+    if len(classes := tuple(dict.fromkeys(names))) > MOST_CLASSES:
+        raise ObrError(f"The labels give {len(classes)} classes ({listed(classes)}), and the most is {MOST_CLASSES}.")
+    return classes
 
 
 def extracting(*layers: Settings) -> Settings:

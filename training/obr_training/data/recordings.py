@@ -24,7 +24,7 @@ from obr_ros.io.labels import Clip, Span, frame_classes, match_clips, read_label
 from obr_ros.io.recording import BagRecording, Recording, open_recording
 from obr_ros.io.video import Video
 from obr_ros.perception.features import UNTRACKED
-from obr_training.data.dataset import Dataset, Reading, Take, extracting, listed, on_disk, progress
+from obr_training.data.dataset import Dataset, Reading, Take, admitted, extracting, listed, on_disk, progress
 from obr_training.data.enrolment import own_classes
 from obr_training.data.snapshots import snapshots
 
@@ -56,7 +56,7 @@ def find_recordings(path: Path) -> dict[str, Path]:
 def read_recordings(path: Path, reading: Reading) -> Dataset:
     files = label_files(path, reading)
     own = (name for file in files for name in own_classes(file.parent))
-    classes = tuple(dict.fromkeys([*BEHAVIORS, *reading.classes, *own]))
+    classes = admitted([*BEHAVIORS, *reading.classes, *own])
     clips = [clip for file in files for clip in read_labels(file, classes, reading.mapping)]
     shared = reading.topic, reading.settings, reading.cache, classes, reading.landmarks, reading.pictures
     jobs = {name: Job(name, each, *shared) for name, each in find_recordings(path).items()}

@@ -24,7 +24,7 @@ from obr_ros.io.labels.sheet import read_sheet
 from obr_ros.io.labels.tables import ROLES
 from obr_ros.perception.landmarkers import Landmarkers
 from obr_ros.perception.still import measure_still
-from obr_training.data.dataset import Dataset, Reading, Take, listed, on_disk, progress
+from obr_training.data.dataset import Dataset, Reading, Take, admitted, listed, on_disk, progress
 
 SUFFIXES = (".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp")
 INDEX_ROLES = {
@@ -64,11 +64,10 @@ def read_stills(path: Path, reading: Reading) -> Dataset:
     stills = _named(list_stills(path), reading)
     if not stills:
         raise ObrError(f"{path} holds no labelled pictures.")
-    paths = [still.path for still in stills]
+    classes, paths = admitted(sorted({still.label for still in stills})), [still.path for still in stills]
     readable = progress(reading.executor.map(_readable, paths, chunksize=CHUNK), "Checking pictures", len(paths))
     if bad := [path for path, fine in zip(paths, readable, strict=True) if not fine]:
         raise ObrError(f"These pictures are missing or unreadable: {listed(bad)}. Replace them, or leave them out.")
-    classes = tuple(sorted({still.label for still in stills}))
     unknown = layout.pack({})
     takes = (
         Take(
