@@ -15,6 +15,7 @@ from obr_ros.io.manifest import read_manifest
 from obr_ros.nodes.base import NEWEST_QOS, image_message
 from obr_training.cli import enroll, main
 from obr_training.data.enrolment import own_classes
+from obr_training.teach import prompter
 
 BRIEF = "--seconds=1", "--countdown=1"
 MEANINGS = {"deep_thought": "chin_rest", "drinking": "drinking"}
@@ -133,7 +134,7 @@ def test_a_topic_is_enrolled_until_ctrl_c(ros, tmp_path, monkeypatch):
     process = ros.start(sys.executable, "-m", "obr_training", *command)
     ros.wait(lambda: "[2/17]" in process.log(), 90)
     process.send_signal(signal.SIGINT)
-    assert ros.finish(process) != 0 and "Traceback" not in process.log()
+    assert ros.finish(process) == 130 and "Traceback" not in process.log()
     assert takes(tmp_path / "cab") == [("cy", "normal")]
 
 
@@ -151,6 +152,15 @@ def test_a_topic_is_enrolled_until_ctrl_c(ros, tmp_path, monkeypatch):
 def test_mistakes_are_named(tmp_path, capsys, source, option, message):
     assert main(["enroll", source, f"--out={tmp_path}", option]) == 2
     assert message in capsys.readouterr().err and not list(tmp_path.iterdir())
+
+
+def test_a_voice_is_not_cut_off_before_it_has_said_stop(tmp_path, monkeypatch):
+    monkeypatch.setattr(prompter, "JUST_BEGUN_S", 60)
+    os.mkfifo(speaker := tmp_path / "speaker")
+    terminal = prompter.Prompter(["sh", "-c", f'echo "$0" > {speaker}'])
+    terminal.say("Stop.", bells=2)
+    terminal.say("Yawn.", heading="[2/2] yawning: ")
+    assert speaker.read_text() == "Stop. Yawn.\n"
 
 
 def test_other_labels_are_left_alone(tmp_path, capsys):

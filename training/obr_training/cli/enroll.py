@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import signal
 import sys
 from argparse import Namespace
 from contextlib import suppress
@@ -50,6 +51,7 @@ def main(args: Namespace) -> int:
     if not (first := next(seen, None)):
         raise ObrError(f"No picture came from {args.source}. Is the camera connected, or the topic being published?")
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a topic's own would pass Ctrl-C off as silence
     session = Session(plan, chain([first], seen), folder, prompter, drawn.act if drawn else lambda _: None)
     finished = False
     try:

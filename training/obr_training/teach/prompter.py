@@ -1,5 +1,6 @@
 """The terminal as a prompter, for somebody who cannot always look at it."""
 
+import math
 import os
 import select
 import subprocess
@@ -11,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 BELL, BETWEEN_BELLS_S = "\a", 0.3  # closer ones sound as one
+JUST_BEGUN_S = 0.2
 START, STOP, FAILED = 1, 2, 3  # bells
 
 
@@ -18,7 +20,7 @@ class Prompter:
     def __init__(self, voice: Sequence[str] = ()) -> None:
         """`voice` is a command that speaks its last argument."""
         self.caption, self.has_keys = "", sys.stdin.isatty()
-        self._voice = voice
+        self._voice, self._spoken, self._spoken_s = voice, "", -math.inf
         self._speaking: subprocess.Popen[bytes] | None = None
 
     def say(self, text: str, bells: int = 0, heading: str = "") -> None:
@@ -54,7 +56,11 @@ class Prompter:
             termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, before)
 
     def _speak(self, text: str) -> None:
-        if self._speaking:  # it has been overtaken
+        """What is still being said is cut off, unless it has only just begun."""
+        if self._speaking:
             self._speaking.terminate()
             self._speaking.wait()
+        if time.monotonic() - self._spoken_s < JUST_BEGUN_S:
+            text = f"{self._spoken} {text}"
+        self._spoken, self._spoken_s = text, time.monotonic()
         self._speaking = subprocess.Popen([*self._voice, text], stdin=subprocess.DEVNULL)
