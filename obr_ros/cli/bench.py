@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from obr_ros.cli.ros import need_ros
+from obr_ros.core.errors import ObrError
+from obr_ros.core.settings import Settings
+from obr_ros.io.files import written_whole
 from obr_ros.io.params import load_settings, parse_pairs
 
 
@@ -16,14 +19,23 @@ def main(args: Namespace) -> None:
     from obr_ros.nodes.bench import bench
     from obr_ros.nodes.plan import settings_for_source
 
+    file = None if args.json in (None, "-") else Path(args.json)
+    if file and file.exists() and not _is_report(file):
+        raise ObrError(f"--json: {file} is there already, and is no earlier report. The source goes before --json.")
     changes = parse_pairs(args.set)
-    source = args.source or changes.get("source") or load_settings(*args.params, changes=changes).changes.get("source")
-    report = bench(settings_for_source(args.params, changes | {"source": source or "demo"}, args.topic), args.seconds)
+    source = args.source or load_settings(*args.params, changes=changes, base=Settings(source="demo")).source
+    report = bench(settings_for_source(args.params, changes | {"source": source}, args.topic), args.seconds)
     text = json.dumps(report, indent=2)
     print(text if args.json == "-" else "\n".join(_lines(report)))
-    if args.json not in (None, "-"):
-        Path(args.json).parent.mkdir(parents=True, exist_ok=True)
-        Path(args.json).write_text(text + "\n")
+    if file:
+        with written_whole(file) as draft:
+            draft.write_text(text + "\n")
+
+
+def _is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(4096)
+    return not start or (start.startswith(b"{") and b'"stages_ms"' in start)
 
 
 def _lines(report: Mapping[str, Any]) -> Iterator[str]:

@@ -19,7 +19,6 @@ class ProbeNode(Node):
     def __init__(self, namespace: str) -> None:
         super().__init__("probe", namespace=namespace, start_parameter_services=False)
         self.first_state_s = self.first_frame_s = self.last_frame_s = math.nan  # on the steady clock
-        self.reason = ""
         self.start_counting()
         self.create_subscription(msg.Scores, messages.SCORES, self._on_scores, DATA_QOS)
         self.create_subscription(msg.Alert, messages.ALERTS, self._on_alert, DATA_QOS)
@@ -48,8 +47,7 @@ class ProbeNode(Node):
         if message.kind != "not_monitored":  # the watchdog's is stamped with no frame's time
             self.alert_ages_ms.append(self._age_ms(message))
 
-    def _on_state(self, message: Any) -> None:
-        self.reason = message.reason
+    def _on_state(self, _: Any) -> None:
         if math.isnan(self.first_state_s):
             self.first_state_s = time.monotonic()
 

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from obr_ros.cli import main
 from obr_ros.core.meter import STAGES
 from obr_ros.io.video import Video
 
@@ -44,3 +45,24 @@ def test_a_machine_that_falls_behind_says_that_it_slows_the_body(ros, nap_video)
     report = ros.wait(starve)
     assert report.level == report.WARN and report.name.endswith("features")
     assert {pair.key: pair.value for pair in report.values}["body_hz"] == "60"
+
+
+@pytest.fixture
+def benched(monkeypatch):
+    """Runs the command up to its measurement, and gives the source that it chose."""
+    pytest.importorskip("rclpy", reason="there is no ROS 2 here")
+    sources = []
+    monkeypatch.setattr("obr_ros.nodes.bench.bench", lambda settings, _: sources.append(settings.source))
+    return lambda *args: (main(["bench", *map(str, args)]), sources[-1:])
+
+
+def test_the_source_is_the_parameter_files_even_if_that_is_the_default_camera(benched, tmp_path):
+    (tmp_path / "cab.yaml").write_text('source: "0"')
+    assert benched("--json") == (0, ["demo"])
+    assert benched("--params", tmp_path / "cab.yaml", "--json") == (0, ["0"])
+
+
+def test_a_video_given_after_json_is_not_overwritten(benched, tmp_path, capsys):
+    (video := tmp_path / "drive.mp4").write_bytes(b"footage")
+    assert benched("--json", video) == (2, [])
+    assert video.read_bytes() == b"footage" and "no earlier report" in capsys.readouterr().err
