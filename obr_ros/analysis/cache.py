@@ -1,6 +1,7 @@
 """One recording's features on disk. They are saved as they come, so an interrupted run loses a second."""
 
 import json
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from pathlib import Path
 SAVE_S = 1.0
 PAGE_FRAMES = 1000
 KEPT_DAYS = 30
+TRAINING = ("pictures", "stills", "demo", "runs", "trials")  # obr-train's folders, with a folder an entry
 ENTRY = "[0-9a-f]" * 32  # the folder may be the user's, with other files in it
 SCHEMA = """
     CREATE TABLE IF NOT EXISTS frames (picture INTEGER PRIMARY KEY, message BLOB);
@@ -64,6 +66,12 @@ def _evict(folder: Path) -> None:
         with suppress(FileNotFoundError):  # another run was sooner
             if path.stat().st_mtime < oldest_s:
                 path.unlink()
+    for path in (each for kind in TRAINING for each in folder.glob(f"{kind}/{ENTRY}")):
+        with suppress(FileNotFoundError):
+            used_s = (max(stat.st_atime, stat.st_mtime) for stat in map(Path.stat, path.rglob("*.*")))
+            in_use = (folder / f"{path.name}.sqlite").exists() or any(each > oldest_s for each in used_s)
+            if path.stat().st_mtime < oldest_s and not in_use:
+                shutil.rmtree(path)
 
 
 def _open(path: Path) -> sqlite3.Connection:

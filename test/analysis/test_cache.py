@@ -12,3 +12,15 @@ def test_only_entries_that_have_long_been_unused_are_evicted(tmp_path):
         os.utime(path, (time.time() - days * 24 * 3600,) * 2)
     FeatureCache(reused).close()
     assert set(tmp_path.iterdir()) == {reused, recent, theirs}
+
+
+def test_training_folders_go_too_unless_they_are_in_use(tmp_path):
+    long_ago = (time.time() - (KEPT_DAYS + 1) * 24 * 3600,) * 2
+    stale, of_this_recording, read = (tmp_path / "pictures" / (digit * 32) for digit in "abc")
+    for folder in (stale, of_this_recording, read, theirs := tmp_path / "pictures" / "holiday"):
+        folder.mkdir(parents=True)
+        (folder / "0.jpg").touch()
+        os.utime(folder / "0.jpg", (time.time(), long_ago[1]) if folder == read else long_ago)
+        os.utime(folder, long_ago)
+    FeatureCache(tmp_path / f"{of_this_recording.name}.sqlite").close()
+    assert set((tmp_path / "pictures").iterdir()) == {of_this_recording, read, theirs}
