@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import cv2
-
 from obr_ros.core.types import Image
 
 
@@ -15,4 +13,6 @@ class Picture:
 
 
 def to_jpeg(image: Image, quality: int = 90) -> bytes:
+    import cv2  # a camera node that plays a video needs none of its 12 MB
+
     return cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, quality))[1].tobytes()
