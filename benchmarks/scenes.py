@@ -44,21 +44,24 @@ class Head:
     """Scenes that hide the driver's head, wherever it goes in this footage."""
 
     def __init__(self, frames):
+        self._picture = cv2.boundingRect(frames[0][..., 1].copy())  # between any black bars
         stage = FeatureStage(Settings())
         seats = [seat for at, image in enumerate(frames[::10]) for seat in stage.process(image, at / 3).seats[:1]]
         columns = [layout.NAMES.index(name) for name in ("nose_x", "nose_y", "head_size")]
         heads = VGA[1] * np.array([seat.values[columns] for seat in seats])
         low, high = np.nanpercentile(heads[:, :2], [5, 95], axis=0)
-        margin = 0.45 * np.nanmedian(heads[:, 2])
+        margin = 0.35 * np.nanmedian(heads[:, 2])
         self._corners = np.clip([low - margin, high + margin], 0, VGA).astype(int).tolist()
 
     def lost_face(self, image):
         (left, top), (right, bottom) = self._corners
         image = image.copy()
-        image[top:bottom, left:right] = cv2.blur(image[top:bottom, left:right], (1 + (right - left) // 3,) * 2)
+        image[top:bottom, left:right] = image[top:bottom, left:right].mean(axis=(0, 1))
         return image
 
     def empty_seat(self, image):
         """The upper corner that is further from the head, enlarged."""
         (left, _), (right, _) = self._corners
-        return cv2.resize(image[60:240, :140] if left > VGA[0] - right else image[60:240, -140:], VGA)
+        x, y, width, height = self._picture
+        start = x if left > VGA[0] - right else x + width - width // 5
+        return cv2.resize(image[y : y + height // 2, start : start + width // 5], VGA)
