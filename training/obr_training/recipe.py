@@ -61,6 +61,7 @@ class Recipe:
     frame: FrameRecipe = FrameRecipe()
     sequence: SequenceRecipe = SequenceRecipe()
     precision: str = setting("int8", "int8 falls back, and says so, if it loses accuracy.", choices=("int8", "float"))
+    normal_odds: float = setting(1.0, "A fused bundle multiplies the odds of 'normal' by this.", limits=(0.1, 100))
     validation_share: float = setting(0.15, "The people on whom the fit's choices are made.", limits=(0.01, 0.5))
     test_share: float = setting(0.0, "Further people, who are only scored.", limits=(0, 0.5))
     seed: int = setting(0, "Of the split, the weights and the augmentation.", limits=(0, 2**31))
@@ -106,7 +107,7 @@ QUICK_SEQUENCE = SequenceRecipe(model=LINEAR, blocks=QUICK_BLOCKS, noise=0.5, dr
 RECIPES = {
     "quick": Recipe(QUICK_FRAME, QUICK_SEQUENCE, test_share=0.3),
     "fusion": Recipe(BACKBONE, TCN),
-    "fusion_stills": Recipe(replace(BACKBONE, crop="picture"), SequenceRecipe(model="mlp", epochs=30)),
+    "fusion_stills": Recipe(replace(BACKBONE, crop="picture"), SequenceRecipe(model="mlp"), normal_odds=2.0),
     "frame": Recipe(BACKBONE),
     "small_frame": Recipe(SMALL_FRAME),
     "tcn": Recipe(sequence=TCN),

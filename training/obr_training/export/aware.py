@@ -15,7 +15,7 @@ from torch.nn.utils import parametrize
 from obr_training.data.dataset import progress
 from obr_training.data.samples import Samples
 
-STEPS, BATCH, RATE = 150, 16, 5e-5
+STEPS, BATCH, RATE = 100, 16, 5e-5
 RANGE_SAMPLES, RANGE_VALUES = 32, 200_000
 WEIGHTED = (nn.Conv2d, nn.Linear)
 FUSED = (nn.BatchNorm1d, nn.BatchNorm2d, nn.ReLU, nn.ReLU6, nn.Identity, nn.Dropout)  # their inputs are never stored

@@ -1,7 +1,7 @@
 """Exports a network as the smallest file that is as good as it, class by class, on the validation people."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 CALIBRATION_SAMPLES = 300
 MOST_F1_LOSS, MOST_RECALL_LOSS = 0.01, 0.1
 MOST_FLOAT_ERROR = 0.01
+GOOD_AGREEMENT = 0.97  # below it, a file that does no harm on a few people may only be lucky
 # Pictures have rare outliers that are better clipped. A sequence model's extremes carry its meaning.
 PERCENTILES = {3: (99.99, 100.0, 99.9), 2: (100.0, 99.99, 99.9)}
 CPU_ONLY = (nn.LSTM, nn.MultiheadAttention)  # no Coral maps these, so nothing is gained by fixing their ranges
@@ -40,16 +41,22 @@ def export(name: str, network: nn.Module, calibration: Samples, validation: Samp
     with torch.no_grad():
         expected = run_on(lambda inputs: network(torch.from_numpy(inputs[None]))[0].numpy(), validation)
     reference, exact = _summary(expected, validation), to_float(network, validation[0][0])
-    trials = [_trial("torch", reference, 1.0, "")]
-    for label, kind, model in _candidates(network, exact, calibration, precision):
+    trials, kept = [_trial("torch", reference, 1.0, "")], []
+    for label, kind, model in _candidates(network, exact, calibration, precision, lambda: bool(kept)):
         scores = run_on(Network(model), validation)
         if kind == "float" and not np.allclose(scores, expected, atol=MOST_FLOAT_ERROR):
             raise ObrError(f"The exported {name} model does not agree with torch, even in float. Choose another.")
-        summary = _summary(scores, validation)
-        harm = "" if kind == "float" else harm_done(reference, summary)
-        trials.append(_trial(label, summary, float(np.mean(scores.argmax(axis=1) == expected.argmax(axis=1))), harm))
-        if not harm:
-            break
+        summary, agreement = _summary(scores, validation), np.mean(scores.argmax(axis=1) == expected.argmax(axis=1))
+        trials.append(
+            _trial(label, summary, float(agreement), "" if kind == "float" else harm_done(reference, summary))
+        )
+        if not trials[-1]["harm"]:
+            kept.append((trials[-1], kind, model))
+            if agreement >= GOOD_AGREEMENT:
+                break
+    best, kind, model = max(kept, key=lambda each: each[0]["agreement"])
+    for trial, *_ in kept:
+        trial["harm"] = "" if trial is best else "agrees with torch less often than another"
     if kind != "int8" and (harms := [f"{trial['file']} {trial['harm']}" for trial in trials if trial["harm"]]):
         log.warning("The %s model is kept as %s, which no Coral runs: %s.", name, kind, "; ".join(harms))
     return Export(model, kind, trials)
@@ -67,17 +74,21 @@ def harm_done(before: Summary, after: Summary) -> str:
     return f"loses {lost:.3f} of macro-F1" if lost > MOST_F1_LOSS else ""
 
 
-def _candidates(network: nn.Module, exact: bytes, samples: Samples, precision: str) -> Iterator[tuple[str, str, bytes]]:
-    if precision == "int8":
-        if not any(isinstance(module, CPU_ONLY) for module in network.modules()):
-            ranges, percentiles = _ranges(exact, samples), PERCENTILES[samples[0][0].ndim]
-            for percentile in percentiles:
-                yield f"INT8 to percentile {percentile:g}", "int8", to_int8(exact, ranges, percentile)
-            if any(parameter.requires_grad for parameter in network.parameters()):
-                tuned = to_float(tuned_for_int8(network, samples, percentiles[0]), samples[0][0])
-                yield "INT8 after fine-tuning", "int8", to_int8(tuned, _ranges(tuned, samples), percentiles[0])
+def _candidates(
+    network: nn.Module, exact: bytes, samples: Samples, precision: str, found: Callable[[], bool]
+) -> Iterator[tuple[str, str, bytes]]:
+    """Every INT8 file; and then the slower kinds, but only until a harmless one is `found`."""
+    if precision == "int8" and not any(isinstance(module, CPU_ONLY) for module in network.modules()):
+        ranges, percentiles = _ranges(exact, samples), PERCENTILES[samples[0][0].ndim]
+        for percentile in percentiles:
+            yield f"INT8 to percentile {percentile:g}", "int8", to_int8(exact, ranges, percentile)
+        if any(parameter.requires_grad for parameter in network.parameters()):
+            tuned = to_float(tuned_for_int8(network, samples, percentiles[0]), samples[0][0])
+            yield "INT8 after fine-tuning", "int8", to_int8(tuned, _ranges(tuned, samples), percentiles[0])
+    if precision == "int8" and not found():
         yield "INT8 weights", "int8_weights", to_int8_weights(exact)
-    yield "float", "float", exact
+    if not found():
+        yield "float", "float", exact
 
 
 def _ranges(model: bytes, samples: Samples) -> Ranges:

@@ -14,14 +14,17 @@ WEIGHTS = torch.logspace(-1.3, 0.5, 37)  # 0.05 to 3
 class Fusion(nn.Module):
     """Its input is the sequence model's, followed by the logs of the frame model's scores."""
 
+    log_odds: Tensor
+
     def __init__(self, landmarks: nn.Module, classes: int) -> None:
         super().__init__()
+        self.register_buffer("log_odds", torch.zeros(classes))  # what is believed before either has spoken
         self.landmarks, self._classes = landmarks, classes
         self.weights = 1.0, 1.0
 
     def forward(self, windows: Tensor) -> Tensor:
         own, frame = self._opinions(windows)
-        return self.weights[0] * own + self.weights[1] * frame
+        return self.weights[0] * own + self.weights[1] * frame + self.log_odds
 
     @torch.no_grad()
     def weigh(self, windows: Tensor, labels: Tensor) -> None:
