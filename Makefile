@@ -7,7 +7,7 @@ demo: setup
 	$(BIN)/obr run demo
 
 test: lint
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 soak: .venv/dev-installed
 	$(BIN)/pytest -s test/soak/soak.py

@@ -12,6 +12,14 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share dear fixtures go to one worker: all of training, and each other file."""
+    for item in items:
+        training = item.path.is_relative_to(Path(__file__).with_name("training"))
+        item.add_marker(pytest.mark.xdist_group("training" if training else item.path.stem))
+
+
 @pytest.fixture(scope="session")
 def data():
     folder = Path(__file__).parents[2] / "shared" / "data"

@@ -18,7 +18,8 @@ from obr_ros.msg import Alert, CabinState, Scores
 
 ROOT = Path(__file__).parents[2]
 NODES = ("alerts", "classifier", "features", "camera")
-DOMAINS = (30 + (os.getpid() + step) % 70 for step in itertools.count())
+WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])  # each of the two has domains of its own
+DOMAINS = (30 + 35 * (WORKER % 2) + (os.getpid() + step) % 35 for step in itertools.count())
 os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(ROOT / "config" / "fastdds.xml"))
 
 
