@@ -16,6 +16,7 @@ from obr_training.export.convert import Ranges, to_float, to_int8, to_int8_weigh
 from obr_training.export.edgetpu import broken_rules
 from obr_training.loop import Learner, class_weights, focal_loss
 from obr_training.models.frame import frame_network
+from obr_training.models.fusion import Fusion
 from obr_training.models.sequence import NETWORKS
 from obr_training.recipe import RECIPES, FrameRecipe
 
@@ -91,6 +92,12 @@ def test_fine_tuning_wins_back_what_rounding_loses(monkeypatch):
 
     assert error(aware.tuned_for_int8(network, Given(inputs.numpy(), [0] * 200), 100)) < 0.5 * error(network)
     np.testing.assert_array_equal(network(inputs).detach(), before)
+
+
+def test_fusion_multiplies_the_odds_of_normal():
+    fusion, undecided = Fusion(torch.nn.Flatten(), 2), torch.zeros(1, 1, 4)
+    fusion.favour_normal(("drinking", "normal"), 3)
+    assert fusion(undecided).softmax(1).tolist() == [pytest.approx([0.25, 0.75])]
 
 
 def test_a_hundredth_of_macro_f1_is_the_most_that_may_be_lost():

@@ -1,6 +1,5 @@
 """A dataset and a recipe to a bundle."""
 
-import math
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,6 @@ import torch
 from lightning.pytorch import seed_everything
 
 from obr_ros.analysis.cache_key import digest
-from obr_ros.core.behaviors import NORMAL
 from obr_ros.core.declare import flatten
 from obr_ros.core.manifest import Manifest
 from obr_ros.perception.bundle import Bundle
@@ -94,8 +92,7 @@ class Fit:
         fusion.weigh(
             torch.from_numpy(np.stack([windows[at][0] for at in chosen])), torch.from_numpy(windows.labels[chosen])
         )
-        if NORMAL in self._data.classes:
-            fusion.log_odds[self._data.classes.index(NORMAL)] = math.log(self._recipe.normal_odds)
+        fusion.favour_normal(self._data.classes, self._recipe.normal_odds)
         self._parts.figures[member.name]["weights"] = dict(zip(("landmarks", "frame"), fusion.weights, strict=True))
 
 

@@ -113,7 +113,9 @@ class QuickFit:
         windows = Windows(data, recipe, encoding := fit_encoding(data, recipe))
         windows.augmented = True
         landmarks = torch.from_numpy(np.stack([windows[at][0] for at in range(len(windows))]))
-        return solve(self._frame, self._features[views], landmarks, torch.from_numpy(windows.labels)), encoding
+        fusion = solve(self._frame, self._features[views], landmarks, torch.from_numpy(windows.labels))
+        fusion.favour_normal(self._data.classes, self._recipe.normal_odds)
+        return fusion, encoding
 
 
 def _model(network: nn.Module) -> Model:

@@ -4,9 +4,14 @@ A frame model is nearly always right about the people that it was trained on, so
 scores would learn to ignore the landmarks. Each is therefore trained alone, and they are weighed on other people.
 """
 
+import math
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from obr_ros.core.behaviors import NORMAL
 
 WEIGHTS = torch.logspace(-1.3, 0.5, 37)  # 0.05 to 3
 
@@ -33,6 +38,9 @@ class Fusion(nn.Module):
         pairs = torch.cartesian_prod(WEIGHTS, WEIGHTS).tolist()
         a, b = min(pairs, key=lambda pair: functional.cross_entropy(pair[0] * own + pair[1] * frame, labels).item())
         self.weights = a, b
+
+    def favour_normal(self, classes: Sequence[str], odds: float) -> None:
+        self.log_odds = torch.tensor([math.log(odds) * (name == NORMAL) for name in classes])
 
     def _opinions(self, windows: Tensor) -> tuple[Tensor, Tensor]:
         return self.landmarks(windows[..., : -self._classes]), windows[..., -self._classes :].mean(dim=1)
