@@ -141,7 +141,10 @@ class DrowsinessWatch:
         # Raised as a sign shows, so that the driver knows what it is for.
         if showing := signs.intersection(raised + ["eyes_closed"] * shut):
             return self.gate.update(tick, 1.0, min(showing))
-        return self.gate.update(tick, 0.0 if (seen or seat.face_visible) and not signs else math.nan)
+        measured = seen or (seat.face_visible and self.gate.behavior == "yawning")
+        if seat.face_visible and math.isnan(self.perclos) and not (measured or signs):
+            return self.gate.end(tick.time_s, "unmeasurable")
+        return self.gate.update(tick, 0.0 if measured and not signs else math.nan)
 
 
 def watch_for(seat: str, kind: str, rule: Rule, settings: Settings) -> Watch:

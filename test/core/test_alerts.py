@@ -177,10 +177,11 @@ def test_a_dropped_head_behind_sunglasses_stays_unresponsive():
     assert "unresponsive" in Drive((7, ASLEEP), (30, doing(look_down=1.0, eyes_closed=float("nan")))).active
 
 
-def test_drowsiness_from_shut_eyes_passes_behind_sunglasses():
+def test_drowsiness_from_shut_eyes_ends_as_unmeasurable_behind_sunglasses():
     drive = Drive(*[(0.7, ASLEEP), (2.5, ROAD)] * 22, fps=10)
     assert "drowsiness" in drive.active
     assert drive.then((60, SUNGLASSES)).active == set()
+    assert (drive.messages[-1].kind, drive.messages[-1].end_reason) == ("drowsiness", "unmeasurable")
 
 
 def test_frames_in_bursts_are_never_ok_and_raise_not_monitored():

@@ -100,7 +100,7 @@ def test_with_no_subject_the_split_is_by_recording_and_says_so(caplog):
 
 def test_a_flip_swaps_left_and_right(tmp_path):
     classes = "look_left", "look_right", "smoking_left", "upright"
-    assert mirror_classes(classes) == [1, 0, None, 3]
+    assert mirror_classes(classes) == [1, 0, None, 3] and mirror_classes(["TextLeft", "TextRight"]) == [1, 0]
     cv2.imwrite(str(path := tmp_path / "a.png"), np.tile(np.arange(64, dtype=np.uint8) * 4, (64, 1)))
     data = Dataset(classes, [take("p", [label], pictures={0: path}) for label in (0, 2)])
     pictures = Pictures(data, FrameRecipe(size=32, crop="picture", augment=0.0, flip=1.0))

@@ -13,6 +13,7 @@ from obr_ros.core.declare import flatten
 from obr_ros.core.manifest import Manifest
 from obr_ros.perception.bundle import Bundle
 from obr_training.data.dataset import Dataset
+from obr_training.data.fingerprint import data_key
 from obr_training.data.pictures import Pictures
 from obr_training.data.split import learnable, split
 from obr_training.data.windows import Windows, fit_encoding
@@ -34,7 +35,7 @@ class Fit:
     def __init__(self, data: Dataset, recipe: Recipe, cache: Path) -> None:
         self._data, self._recipe = learnable(data), recipe
         self.split = split(self._data, recipe.validation_share, recipe.test_share, recipe.seed)
-        self._checkpoints = cache / "runs" / _run_key(self._data, recipe)
+        self._checkpoints = cache / "runs" / digest([repr((recipe, data_key(self._data))).encode()])
         self.encoding = fit_encoding(self.split.train, recipe.sequence) if recipe.has_sequence else None
         seed_everything(recipe.seed, workers=True, verbose=False)
         self.members = self._prepare()
@@ -94,13 +95,3 @@ class Fit:
         )
         fusion.favour_normal(self._data.classes, self._recipe.normal_odds)
         self._parts.figures[member.name]["weights"] = dict(zip(("landmarks", "frame"), fusion.weights, strict=True))
-
-
-def _run_key(data: Dataset, recipe: Recipe) -> str:
-    """The same command on the same data finds its checkpoints again."""
-    takes = (
-        part
-        for take in data.takes
-        for part in (repr((take.subject, take.pictures)).encode(), take.labels.tobytes(), take.values.tobytes())
-    )
-    return digest([repr((recipe, data.classes, data.mounting, digest(takes))).encode()])

@@ -10,7 +10,7 @@ import numpy as np
 
 from obr_ros.core.types import Floats, Image
 
-SIDE = re.compile(r"(?<![a-z])(left|right)(?![a-z])", re.IGNORECASE)
+SIDE = re.compile(r"left|right")  # anywhere, since a needless refusal to flip costs less than a wrong label
 
 
 def remounted(region: Floats, strength: float) -> Floats:

@@ -16,6 +16,7 @@ from obr_ros.core.encoding import softmax
 from obr_ros.core.errors import ObrError
 from obr_ros.core.manifest import Manifest
 from obr_ros.core.types import Floats
+from obr_ros.io.files import written_whole
 from obr_ros.io.manifest import MANIFEST, read_file, read_manifest
 from obr_ros.perception.runtime import Network
 from obr_training.export.edgetpu import compiled
@@ -68,8 +69,8 @@ def write_files(folder: Path, manifest: Manifest, files: Mapping[str, bytes]) ->
         (folder / name).write_bytes(content)
     hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     manifest = replace(manifest, sha256=manifest.sha256 | hashes)
-    (draft := folder / f".{MANIFEST}").write_text(json.dumps(asdict(manifest), indent=1) + "\n", encoding="utf-8")
-    draft.replace(folder / MANIFEST)
+    with written_whole(folder / MANIFEST) as draft:
+        draft.write_text(json.dumps(asdict(manifest), indent=1) + "\n", encoding="utf-8")
     return manifest
 
 
