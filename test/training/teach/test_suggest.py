@@ -76,6 +76,12 @@ def test_a_thing_in_the_hand_overrules_posture_and_a_blink_is_no_event():
     assert [draft.label for draft in drafts(watched)] == ["normal", "phone_talk_right", "normal", "drinking", "normal"]
 
 
+def test_normal_driving_is_never_certain_with_the_eyes_unseen():
+    cues = {"drinking": np.zeros(50, np.float32), "eyes_closed": np.full(50, np.nan, np.float32)}
+    (draft,) = drafts(Watched(np.arange(50) / 10, np.empty(0), {"cues": cues}))
+    assert (draft.label, draft.evidence) == ("normal", "eyes not seen") and draft.certainty < 1
+
+
 def test_a_folder_that_is_no_siglip_is_named(obr_train, call_video, tmp_path, capsys):
     assert obr_train("suggest", call_video, "--out", tmp_path, "--siglip", tmp_path) == 2
     assert "--siglip none" in capsys.readouterr().err and not list(tmp_path.iterdir())

@@ -15,7 +15,7 @@ def enroll_arguments(parser: ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="DIR", help="a new folder, or an earlier enrolment to add to")
     add("--subject", "--person", default="", metavar="NAME", help="who is in the seat (asked for, if it is not given)")
     add("--behaviors", "--classes", default="", metavar="A,B", help="those to record, your own too (default: all 17)")
-    add("--redo", action="store_true", help="replace this person's earlier takes of these behaviours")
+    add("--redo", action="store_true", help="replace this person's latest take of each behaviour")
     add("--seconds", type=count, default=8, metavar="N", help="how long each is held (default: 8)")
     add("--countdown", type=count, default=6, metavar="N", help="seconds to read the prompt and get ready (default: 6)")
     add("--say", default="", metavar="COMMAND", help="speak the prompts with this, such as espeak-ng")

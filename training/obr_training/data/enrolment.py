@@ -12,6 +12,7 @@ from obr_ros.core.behaviors import BEHAVIORS
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
 from obr_ros.core.types import DRIVER
+from obr_ros.io.files import written_whole
 from obr_ros.io.labels import UNSURE
 from obr_ros.io.labels.sheet import read_sheet
 from obr_ros.io.labels.tables import ROLES
@@ -81,7 +82,8 @@ class Enrolment:
         for *names, start, end in spans:
             cells = dict(zip(COLUMNS, (clip, *names, f"{start:.2f}", f"{end:.2f}"), strict=True))
             rows.append(cells | {"day": date.today().isoformat()})
-        _commit(self.draft, self.folder / clip)
+        with written_whole(self.folder / clip) as draft:
+            self.draft.replace(draft)
         if not mounting_files(self.folder):
             _replace(self.folder / MOUNTING, write_params(self._mounting))
         write_labels(self.folder, rows, [label])
@@ -104,12 +106,5 @@ def _mounting(settings: Settings) -> dict[str, object]:
 
 
 def _replace(path: Path, text: str) -> None:
-    (draft := path.with_name(f".{path.name}{os.getpid()}")).write_bytes(text.encode())
-    _commit(draft, path)
-
-
-def _commit(draft: Path, path: Path) -> None:
-    """In a vehicle the power goes with the ignition."""
-    with draft.open("rb") as file:
-        os.fsync(file.fileno())
-    draft.replace(path)
+    with written_whole(path) as draft:
+        draft.write_bytes(text.encode())

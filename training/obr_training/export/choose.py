@@ -19,7 +19,7 @@ from obr_training.export.convert import Ranges, to_float, to_int8, to_int8_weigh
 from obr_training.scoring import run_on
 
 log = logging.getLogger(__name__)
-CALIBRATION_SAMPLES = 300
+CALIBRATION_SAMPLES, FEWEST_VARIED_SAMPLES = 300, 200
 MOST_F1_LOSS, MOST_RECALL_LOSS = 0.01, 0.1
 MOST_FLOAT_ERROR = 0.01
 GOOD_AGREEMENT = 0.97  # below it, a file that does no harm on a few people may only be lucky
@@ -92,7 +92,10 @@ def _candidates(
 
 
 def _ranges(model: bytes, samples: Samples) -> Ranges:
-    return Ranges(model, (samples[at][0] for at in samples.spread(CALIBRATION_SAMPLES)))
+    """A few samples are enough if each is varied afresh."""
+    chosen = samples.spread(CALIBRATION_SAMPLES)
+    count = max(len(chosen), FEWEST_VARIED_SAMPLES * samples.augmented)
+    return Ranges(model, (samples[at][0] for at in np.resize(chosen, count)))
 
 
 def _summary(scores: Floats, samples: Samples) -> Summary:

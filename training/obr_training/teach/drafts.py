@@ -22,6 +22,7 @@ SCALES = {
     SIGLIP: ((0, 0.25, 1), (0, 0.5, 0.95)),
 }
 YES, BUNDLE_WEIGHT = 0.5, 0.7
+UNSEEN_CERTAINTY = 0.85  # the most for normal driving that could be sleep
 SMOOTHING_S, SHORTEST_S, LONGEST_S = 0.6, 0.7, 15.0
 
 
@@ -97,6 +98,9 @@ def _verdict(label: str, during: slice, scores: Opinion, opinions: Mapping[str, 
     if label == NORMAL:
         doubts = {name: float(each[during].mean() + each[during].max()) / 2 for name, each in scores.items()}
         nearest = max(doubts, key=doubts.__getitem__)
-        return 1 - doubts[nearest], f"perhaps {nearest}" * (doubts[nearest] > YES / 2)
+        eyes = [own["eyes_closed"][during] for own in opinions.values() if "eyes_closed" in own]
+        unseen = not eyes or bool(np.isnan(eyes).all(axis=0).mean() > 0.5)
+        remarks = [f"perhaps {nearest}"] * (doubts[nearest] > YES / 2) + ["eyes not seen"] * unseen
+        return min(1 - doubts[nearest], UNSEEN_CERTAINTY if unseen else 1), ", ".join(remarks)
     said = (f"{who} {np.nan_to_num(own[label][during]).mean():.2f}" for who, own in opinions.items() if label in own)
     return float(scores[label][during].mean()), ", ".join(said)
