@@ -10,7 +10,7 @@ import numpy as np
 
 from obr_ros.core.types import Floats, Image
 
-SIDE = re.compile(r"left|right")  # anywhere, since a needless refusal to flip costs less than a wrong label
+SIDE = re.compile(r"(?<!up)(?<!b)(left|right)")  # within words too, as in TextLeft; but not upright or bright
 
 
 def remounted(region: Floats, strength: float) -> Floats:
