@@ -22,10 +22,7 @@ def load_settings(
     *files: str | Path, changes: Mapping[str, object] | None = None, base: Settings | None = None
 ) -> Settings:
     """Each file or profile in turn, and then the changes, on top of the defaults."""
-    merged: dict[str, object] = {}
-    for file in files:
-        merged.update(read_params(_find(file)))
-    merged.update(changes or {})
+    merged = {**given_in(*files), **(changes or {})}
     # Only a file that is named here is read. One that `base` names was read when it was made, perhaps elsewhere.
     if merged.get("calibration.file") and not merged.get("calibration.normal"):
         merged["calibration.normal"] = read_calibration(Path(str(merged["calibration.file"])).expanduser())
@@ -34,6 +31,11 @@ def load_settings(
         brought = base.for_classes(read_manifest(Path(str(merged["model"])).expanduser()).classes)
         merged = {**brought, **merged, "model_classes": brought["model_classes"]}
     return base.with_changes(merged)
+
+
+def given_in(*files: str | Path) -> dict[str, object]:
+    """What these files or profiles set, the last on top."""
+    return {name: value for file in files for name, value in read_params(_find(file)).items()}
 
 
 def parse_pairs(pairs: Iterable[str]) -> dict[str, str]:

@@ -36,6 +36,9 @@ def test_79_classes_from_arrays_are_learned_and_tested(fit, obr_train, tmp_path)
     figures = json.loads((tmp_path / "t.json").read_text())
     assert figures["accuracy"] > 0.95 and figures["macro_f1"] > 0.95 and list(figures["by"]["subject"]) == ["7"]
     assert obr_train("test", bundle, others, "--json", tmp_path / "t.json") == 2
+    assert obr_train("test", bundle, tmp_path / "a.npz", "--json", tmp_path / "t.json", "--overwrite") == 0
+    assert figures["seen_people"] == []
+    assert json.loads((tmp_path / "t.json").read_text())["seen_people"] == sorted(train | validation)
 
 
 def test_a_fit_leaves_a_report_and_no_pickle(sequence_bundle):

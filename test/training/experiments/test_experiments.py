@@ -101,12 +101,15 @@ def test_runs_resume_are_shared_and_follow_the_data(run, arrays, table, tmp_path
     assert run("windows", arrays(2, names), *options, "--overwrite") == 0 and len(epochs) == 9 + 8
 
 
-def test_a_run_that_fails_stops_no_other(run, arrays, capsys, caplog):
-    options = "windows", arrays(), "--vary=model=mlp", "--seeds=1", *QUICK
-    assert (
-        run(*options, "--vary=window=10/5/5", "--samples=1", "--set=validation_share=0.5", "--set=test_share=0.5") == 2
-    )
-    assert "1 of 1 runs failed" in capsys.readouterr().err and "window=10/5/5 seed=0: 10 people" in caplog.text
+def test_a_run_that_fails_stops_no_other(run, arrays, monkeypatch, capsys, caplog):
+    def overflow(*_):
+        raise RuntimeError("out of memory")
+
+    monkeypatch.setitem(NETWORKS, "lstm", overflow)
+    options = "windows", arrays(), "--vary=window=10/10/5", "--seeds=1", *QUICK
+    assert run(*options, "--vary=model=lstm,mlp") == 2
+    assert "1 of 2 runs failed" in capsys.readouterr().err and "seed=0: out of memory" in caplog.text
+    assert run(*options, "--vary=model=mlp") == 0 and "1 of them done before" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(("model", "samples", "billions"), [("transformer", 50, 0.21), ("lstm", 40, 0.05)])

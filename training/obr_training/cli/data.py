@@ -8,12 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from obr_ros.io.params import load_settings
+from obr_ros.io.params import given_in, load_settings
 from obr_ros.perception.models import cache_folder
 from obr_training.data.dataset import Dataset, Reading, extracting
 from obr_training.data.enrolment import mounting_files
-from obr_training.data.source import Source
+from obr_training.data.source import Source, find_source
 from obr_training.data.workers import workers
+
+
+def source_of(args: Namespace) -> Source:
+    return find_source(args.data, args.topic, bool(args.labels))
 
 
 def cache_of(args: Namespace) -> Path:
@@ -29,9 +33,11 @@ def executor_of(args: Namespace) -> AbstractContextManager[Executor]:
 
 
 def reading_of(args: Namespace, executor: Executor, classes: Sequence[str] = ()) -> Reading:
-    settings = extracting(load_settings(*mounting_files(Path(args.data).expanduser()), *args.params))
+    files = *mounting_files(Path(args.data).expanduser()), *args.params
+    settings, given = extracting(load_settings(*files)), tuple(given_in(*files))
     classes = [*classes, *filter(None, map(str.strip, args.classes.split(",")))]
-    return Reading(settings, cache_of(args), executor, True, True, args.labels, classes, args.map, args.topic, args.fps)
+    labels = args.labels, classes, args.map
+    return Reading(settings, cache_of(args), executor, True, True, *labels, args.topic, args.fps, given)
 
 
 def read(source: Source, args: Namespace, landmarks: bool, pictures: bool, classes: Sequence[str] = ()) -> Dataset:

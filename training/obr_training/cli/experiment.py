@@ -9,7 +9,7 @@ from pathlib import Path
 from obr_ros.analysis.notes import kept_notes
 from obr_ros.core.errors import ObrError
 from obr_ros.io.params import parse_pairs
-from obr_training.cli.data import executor_of, reading_of
+from obr_training.cli.data import executor_of, reading_of, source_of
 from obr_training.data.dataset import Dataset, Reading, listed
 from obr_training.data.source import Source, find_source
 from obr_training.experiments.catalogue import EXPERIMENTS
@@ -25,7 +25,7 @@ Plan = list[tuple[Cell, Trial]]  # each cell names its seed too
 
 
 def main(args: Namespace) -> None:
-    experiment, source = EXPERIMENTS[args.name], find_source(args.data, args.topic)
+    experiment, source = EXPERIMENTS[args.name], source_of(args)
     with kept_notes() as notes:
         axes = experiment.varied(parse_pairs(args.vary), source.kind == "stills")
         plan = _plan(experiment, cells(axes), source, args)

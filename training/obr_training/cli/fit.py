@@ -4,12 +4,11 @@ import logging
 from argparse import Namespace
 
 from obr_ros.analysis.notes import kept_notes
-from obr_ros.io.params import load_settings, parse_pairs
+from obr_ros.io.params import parse_pairs
 from obr_ros.perception.runtime import quiet_stderr
 from obr_training.cli.compile import NO_COMPILER
-from obr_training.cli.data import cache_of, headline, read
+from obr_training.cli.data import cache_of, headline, read, source_of
 from obr_training.data.enrolment import mounting_files
-from obr_training.data.source import find_source
 from obr_training.export.bundle import REPORT, check_free, compile_bundle, staged
 from obr_training.libraries import settle_libraries
 from obr_training.recipe import choose_recipe
@@ -20,9 +19,8 @@ log = logging.getLogger(__name__)
 
 def main(args: Namespace) -> None:
     check_free(args.out, args.overwrite)
-    source = find_source(args.data, args.topic)
-    mounting = mounting_files(source.path)
-    kind = "enrolment" if mounting and source.kind == "recordings" else source.kind
+    source = source_of(args)
+    kind = "enrolment" if mounting_files(source.path) and source.kind == "recordings" else source.kind
     recipe = choose_recipe(args.recipe, kind, parse_pairs(args.set))
 
     with quiet_stderr():  # these take seconds, so they wait for the quick checks; and they chatter
@@ -40,7 +38,7 @@ def main(args: Namespace) -> None:
         if not fit.train(Hardware(args.devices, args.hosts)):
             return
         with staged(args.out, args.overwrite) as folder:
-            manifest = fit.write(folder, load_settings(*mounting, *args.params).seats.wheel_side, args.view)
+            manifest = fit.write(folder, data.wheel_side, args.view)
             write_report(folder / REPORT, manifest, notes)
     if isinstance(fit, Fit):
         fit.forget_checkpoints()

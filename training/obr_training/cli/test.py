@@ -5,11 +5,11 @@ import logging
 from argparse import Namespace
 
 from obr_ros.core.errors import ObrError
+from obr_ros.io.files import written_whole
 from obr_ros.io.labels import key
 from obr_ros.perception.bundle import Bundle
-from obr_training.cli.data import headline, read
+from obr_training.cli.data import headline, read, source_of
 from obr_training.data.dataset import listed
-from obr_training.data.source import find_source
 from obr_training.scoring import score
 
 log = logging.getLogger(__name__)
@@ -19,14 +19,14 @@ def main(args: Namespace) -> None:
     if args.json and args.json.exists() and args.json.stat().st_size and not args.overwrite:
         raise ObrError(f"{args.json} exists. Choose another --json, or give --overwrite.")
     bundle = Bundle(args.bundle)
-    manifest, source = bundle.manifest, find_source(args.data, args.topic)
+    manifest, source = bundle.manifest, source_of(args)
     data = read(source, args, manifest.needs_landmarks, bool(manifest.frame), manifest.classes)
-    trained = set(map(key, manifest.metrics.get("people", {}).get("train", ())))
-    if seen := {take.subject for take in data.takes if key(take.subject) in trained}:
-        log.warning("The bundle was trained on %s, so this overstates how it does on strangers.", listed(sorted(seen)))
-    figures = score(bundle, data)
-    print(headline(figures))
+    people = manifest.metrics.get("people", {})
+    known = {key(name) for side in ("train", "validation") for name in people.get(side, ())}
+    if seen := sorted({take.subject for take in data.takes if key(take.subject) in known}):
+        log.warning("The bundle was trained or tuned on %s, so this overstates how it does on strangers.", listed(seen))
+    figures = score(bundle, data) | {"seen_people": seen}
+    print(headline(figures) + f", with people whom the fit saw: {listed(seen)}" * bool(seen))
     if args.json:
-        args.json.parent.mkdir(parents=True, exist_ok=True)
-        (draft := args.json.with_name(f".{args.json.name}")).write_text(json.dumps(figures, indent=1) + "\n")
-        draft.replace(args.json)
+        with written_whole(args.json) as draft:
+            draft.write_text(json.dumps(figures, indent=1) + "\n")

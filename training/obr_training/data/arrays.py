@@ -37,7 +37,7 @@ def read_arrays(path: Path, reading: Reading) -> Dataset:
                 raise ObrError(f"{file} cannot be used: {error}.") from None
 
     found = on_disk(takes(), reading.cache)
-    return Dataset(admitted(classes), found, columns[0])
+    return Dataset(admitted(classes), found, columns[0], wheel_side=reading.settings.seats.wheel_side)
 
 
 def _columns(arrays: Mapping[str, Any]) -> Columns:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from obr_ros.core import layout
+from obr_ros.core.declare import Value, flatten
 from obr_ros.core.encoding import ROW_NAMES
 from obr_ros.core.errors import ObrError
 from obr_ros.core.limits import MOST_CLASSES
@@ -39,6 +40,13 @@ class Reading:
     mapping: Path | None = None
     topic: str = ""
     fps: float = 30.0  # of arrays that give none
+    given: Sequence[str] = ()  # the settings that the user named
+
+    @property
+    def changes(self) -> dict[str, Value]:
+        """What goes on top of a bag's own settings. It includes a default that the user asked for."""
+        values = flatten(self.settings)
+        return {name: values[name] for name in (*self.settings.changes, *self.given) if _extracts(name)}
 
 
 @dataclass(frozen=True)
@@ -74,6 +82,7 @@ class Dataset:
     takes: Sequence[Take]
     columns: Columns = OUR_COLUMNS
     mounting: Picture = field(default_factory=Picture)  # of its picture files
+    wheel_side: str = "left"  # which decided who is the driver
 
     @property
     def counts(self) -> Indices:
@@ -100,11 +109,13 @@ def admitted(names: Iterable[str]) -> tuple[str, ...]:
     return classes
 
 
-def extracting(*layers: Settings) -> Settings:
-    """What extraction needs of these settings, the first on top. It runs no bundle, whatever the vehicle does."""
-    changes = {name: value for layer in reversed(layers) for name, value in layer.changes.items()}
-    sections = {*FEATURE_SECTIONS, "calibration"} - {"model", "device", "landmarks"}
-    return Settings().with_changes({name: changes[name] for name in changes if name.partition(".")[0] in sections})
+def extracting(settings: Settings) -> Settings:
+    """What extraction needs of these settings. It runs no bundle, whatever the vehicle does."""
+    return Settings().with_changes({name: value for name, value in settings.changes.items() if _extracts(name)})
+
+
+def _extracts(name: str) -> bool:
+    return name.partition(".")[0] in {*FEATURE_SECTIONS, "calibration"} - {"model", "device", "landmarks"}
 
 
 def on_disk(takes: Iterable[Take], folder: Path) -> list[Take]:

@@ -18,7 +18,7 @@ def code_key() -> str:
 
 def data_key(data: Dataset) -> str:
     def parts() -> Iterator[bytes]:
-        yield repr((data.classes, data.columns, data.mounting)).encode()
+        yield repr((data.classes, data.columns, data.mounting, data.wheel_side)).encode()
         for take in data.takes:
             pictures = {frame: file_key(path) for frame, path in take.pictures.items()}
             yield repr((take.recording, take.subject, take.seat, pictures)).encode()

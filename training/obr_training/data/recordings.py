@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -14,6 +14,7 @@ from obr_ros.analysis.inputs import find_inputs
 from obr_ros.analysis.notes import kept_notes
 from obr_ros.core.behaviors import BEHAVIORS
 from obr_ros.core.classifier import ClassifierStage
+from obr_ros.core.declare import Value
 from obr_ros.core.encoding import row
 from obr_ros.core.errors import ObrError
 from obr_ros.core.sampling import Run, Times
@@ -41,12 +42,15 @@ class Job:
     name: str
     path: Path
     topic: str
-    settings: Settings
+    changes: Mapping[str, Value]
     cache: Path
     classes: tuple[str, ...]
     landmarks: bool
     pictures: bool
     clips: Sequence[Clip] = ()
+
+    def settings(self, recording: Recording) -> Settings:
+        return extracting(recording.settings).with_changes(self.changes)
 
 
 def find_recordings(path: Path) -> dict[str, Path]:
@@ -58,7 +62,7 @@ def read_recordings(path: Path, reading: Reading) -> Dataset:
     own = (name for file in files for name in own_classes(file.parent))
     classes = admitted([*BEHAVIORS, *reading.classes, *own])
     clips = [clip for file in files for clip in read_labels(file, classes, reading.mapping)]
-    shared = reading.topic, reading.settings, reading.cache, classes, reading.landmarks, reading.pictures
+    shared = reading.topic, reading.changes, reading.cache, classes, reading.landmarks, reading.pictures
     jobs = {name: Job(name, each, *shared) for name, each in find_recordings(path).items()}
     times = dict(zip(jobs, reading.executor.map(_rough_times, jobs.values()), strict=True))
     matched, missing = match_clips(clips, {name: _duration_s(time_s) for name, time_s in times.items()})
@@ -69,6 +73,7 @@ def read_recordings(path: Path, reading: Reading) -> Dataset:
     labelled = [replace(jobs[name], clips=clips) for name, clips in sorted(matched.items())]
     for job in labelled:
         _spans(job, times[job.name])  # a time past the end is refused before the slow part
+    wheel_side = _wheel_side(labelled)
 
     def takes() -> Iterator[Take]:
         for found, notes in progress(reading.executor.map(_extract, labelled), "Reading recordings", len(labelled)):
@@ -76,7 +81,7 @@ def read_recordings(path: Path, reading: Reading) -> Dataset:
                 log.warning("%s", note)
             yield from found
 
-    return Dataset(classes, on_disk(takes(), reading.cache))
+    return Dataset(classes, on_disk(takes(), reading.cache), wheel_side=wheel_side)
 
 
 def label_files(path: Path, reading: Reading) -> Sequence[Path]:
@@ -84,6 +89,16 @@ def label_files(path: Path, reading: Reading) -> Sequence[Path]:
     if not files:
         raise ObrError(f"{path} has no {' or '.join(LABEL_FILES)}. Name the label files with --labels.")
     return files
+
+
+def _wheel_side(jobs: Sequence[Job]) -> str:
+    sides = {job.settings(open_recording(job.path, job.topic)).seats.wheel_side: job.name for job in jobs}
+    if len(sides) > 1:
+        raise ObrError(
+            f"{sides['left']} has the wheel on the left, and {sides['right']} on the right. A bundle knows one side, "
+            "so use them apart, or set seats.wheel_side for all with --params."
+        )
+    return next(iter(sides), "left")
 
 
 def _rough_times(job: Job) -> Times:
@@ -112,7 +127,7 @@ def _spans(job: Job, time_s: Times) -> list[Span]:
 def _extract(job: Job) -> tuple[list[Take], list[str]]:
     with kept_notes() as notes:
         recording = open_recording(job.path, job.topic)
-        settings = extracting(job.settings, recording.settings)
+        settings = job.settings(recording)
         stamps, runs = _runs(_features(recording, settings, job), settings)
         spans = _spans(job, stamps - stamps[0])
         pictures = snapshots(recording, settings, job.cache) if job.pictures else None

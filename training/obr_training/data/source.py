@@ -41,7 +41,8 @@ class Source:
         return film_demo(reading) if self.kind == "demo" else self.path, reading
 
 
-def find_source(data: str, topic: str = "") -> Source:
+def find_source(data: str, topic: str = "", labelled: bool = False) -> Source:
+    """`labelled` says that label files were named, which only recordings have."""
     if data == "demo":
         return Source("demo", Path())
     if not (path := Path(data).expanduser().absolute()).exists():
@@ -52,7 +53,7 @@ def find_source(data: str, topic: str = "") -> Source:
         return Source("stills", path / INDEX)
     if path.suffix.lower() in (".csv", ".tsv") and path.name not in LABEL_FILES:
         return Source("stills", path)
-    labelled = any((path / name).is_file() for name in LABEL_FILES)
+    labelled = labelled or any((path / name).is_file() for name in LABEL_FILES)
     if not labelled and any(file.suffix.lower() in SUFFIXES for file in path.rglob("*")):
         return Source("stills", path)
     recordings = find_recordings(path.parent if path.name in LABEL_FILES else path).values()

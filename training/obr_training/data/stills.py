@@ -32,6 +32,7 @@ INDEX_ROLES = {
     "label": ROLES["label"],
     "subject": ROLES["subject"],
 }
+SIDES = ("train", "training", "val", "valid", "validation", "test", "testing")  # folders that name no person
 CHUNK = 16
 
 
@@ -56,7 +57,8 @@ def list_stills(path: Path) -> list[Still]:
         if file.suffix.lower() in SUFFIXES and not any(part.startswith(".") for part in parts):
             if len(parts) not in (2, 3):
                 raise ObrError(f"{file} is not in a folder named CLASS or SUBJECT/CLASS.")
-            stills.append(Still(file, parts[-2], parts[0] if len(parts) == 3 else "", {}))
+            named = len(parts) == 3 and parts[0].casefold() not in SIDES
+            stills.append(Still(file, parts[-2], parts[0] if named else "", {}))
     return stills
 
 
@@ -81,7 +83,8 @@ def read_stills(path: Path, reading: Reading) -> Dataset:
         )
         for still, values in zip(stills, _features(paths, reading), strict=True)
     )
-    return Dataset(classes, on_disk(takes, reading.cache), mounting=reading.settings.picture)
+    mounting, wheel_side = reading.settings.picture, reading.settings.seats.wheel_side
+    return Dataset(classes, on_disk(takes, reading.cache), mounting=mounting, wheel_side=wheel_side)
 
 
 def read_picture(path: Path, mounting: Picture) -> Image:
@@ -98,7 +101,8 @@ def _file(folder: Path, name: str) -> Path:
 
 def _named(stills: list[Still], reading: Reading) -> list[Still]:
     """Any name is a class, and ours are spelt our way."""
-    names = Names([*sorted({still.label for still in stills}), *reading.classes, *BEHAVIORS], reading.mapping)
+    theirs = sorted({still.label for still in stills})
+    names = Names([*theirs, *reading.classes, *BEHAVIORS, UNSURE, IGNORE], reading.mapping)
     named: dict[Path, Still] = {}
     for still in stills:
         still = replace(still, label=names.label([still.label]) or still.label)

@@ -26,8 +26,8 @@ def score_alerts(fit: Fit, drives: Drives, folder: Path) -> Result:
         raise ObrError("No recording shows test people alone. Give others with --drives.")
     if not (bundle := folder / "bundle").exists():
         with staged(bundle, overwrite=False) as stage:
-            fit.write(stage, drives.settings.seats.wheel_side, "")
-    changes = {**drives.settings.changes, "model": str(bundle), "cues.enabled": False}  # the classifier alone
+            fit.write(stage, fit.split.train.wheel_side, "")
+    changes = {**drives.changes, "model": str(bundle), "cues.enabled": False}  # the classifier alone
     warnings.filterwarnings("ignore", "os.fork")  # from the converter's JAX, which the analysis never calls
     for name in names:
         source = Input(drives.recordings[name], folder / "results" / name)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from obr_ros.core.declare import Value
 from obr_ros.core.errors import ObrError
-from obr_ros.core.settings import Settings
 from obr_ros.io.labels import key
 from obr_ros.io.recording import open_recording
 from obr_training.data.dataset import Dataset, Reading, listed
@@ -23,7 +23,7 @@ class Drives:
     labels: tuple[Path, ...]
     mapping: Path | None
     topic: str
-    settings: Settings
+    changes: Mapping[str, Value]
     apart: bool  # from the training data. Otherwise they are that data, and the test people's are scored.
 
     @property
@@ -36,7 +36,7 @@ def own_drives(source: Source, reading: Reading) -> Drives:
     folder, reading = source.recordings(reading)
     labels = tuple(file.absolute() for file in label_files(folder, reading))
     mapping = reading.mapping and reading.mapping.absolute()
-    return Drives(find_recordings(folder), labels, mapping, reading.topic, reading.settings, apart=False)
+    return Drives(find_recordings(folder), labels, mapping, reading.topic, reading.changes, apart=False)
 
 
 def other_drives(source: Source, reading: Reading) -> tuple[Drives, set[str]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from obr_ros.core.errors import ObrError
+from obr_ros.io.files import written_whole
 from obr_training.experiments.design import Experiment, Row
 from obr_training.experiments.plot import to_png
 from obr_training.experiments.table import averaged, flat, plain, to_csv, to_markdown
@@ -36,6 +37,6 @@ def write_results(
     tables = to_csv([flat(line) for line in lines]), to_csv(rows)
     contents = *map(str.encode, tables), to_png(experiment.title, experiment.plots, lines), "\n\n".join(page).encode()
     for ending, content in zip(ENDINGS, contents, strict=True):
-        (draft := out / f".{name}{ending}").write_bytes(content)
-        draft.replace(out / f"{name}{ending}")
+        with written_whole(out / f"{name}{ending}") as draft:
+            draft.write_bytes(content)
     return table

@@ -13,6 +13,7 @@ from pathlib import Path
 from obr_ros.analysis.cache_key import digest
 from obr_ros.analysis.notes import kept_notes
 from obr_ros.core.errors import ObrError
+from obr_ros.io.files import written_whole
 from obr_ros.perception.runtime import quiet_stderr
 from obr_training.data.dataset import Dataset
 from obr_training.data.fingerprint import code_key, data_key
@@ -66,8 +67,11 @@ def _run(trial: Trial, shared: Path, drives: Drives | None, folder: Path) -> Res
         fcntl.flock(file, fcntl.LOCK_EX)  # another command may be at the same trial
         if not (result := _saved(folder)):
             print(trial, flush=True)
-            result = measure(trial, load_shared(shared), drives, work) | {"notes": notes}
-            (draft := work / RESULT).write_text(json.dumps(result), "utf-8")
-            draft.replace(folder / RESULT)
+            try:
+                result = measure(trial, load_shared(shared), drives, work) | {"notes": notes}
+            except RuntimeError as error:  # of torch or LiteRT, such as a GPU whose memory one cell overflows
+                raise ObrError(f"{error!s:.500}") from None
+            with written_whole(folder / RESULT) as draft:
+                draft.write_text(json.dumps(result), "utf-8")
         shutil.rmtree(work, ignore_errors=True)
     return result
