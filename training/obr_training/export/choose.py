@@ -41,7 +41,8 @@ def export(name: str, network: nn.Module, calibration: Samples, validation: Samp
     with torch.no_grad():
         expected = run_on(lambda inputs: network(torch.from_numpy(inputs[None]))[0].numpy(), validation)
     reference, exact = _summary(expected, validation), to_float(network, validation[0][0])
-    trials, kept = [_trial("torch", reference, 1.0, "")], []
+    trials = [_trial("torch", reference, 1.0, "")]
+    kept: list[tuple[Summary, str, bytes]] = []
     for label, kind, model in _candidates(network, exact, calibration, precision, lambda: bool(kept)):
         scores = run_on(Network(model), validation)
         if kind == "float" and not np.allclose(scores, expected, atol=MOST_FLOAT_ERROR):
