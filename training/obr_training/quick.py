@@ -17,7 +17,6 @@ from obr_ros.core.encoding import Encoding
 from obr_ros.core.errors import ObrError
 from obr_ros.core.manifest import Manifest
 from obr_ros.core.metrics_frames import Confusion, predict
-from obr_ros.core.trained import Model
 from obr_ros.perception.view import region
 from obr_training.data.dataset import Dataset, listed, progress
 from obr_training.data.pictures import Pictures
@@ -25,6 +24,7 @@ from obr_training.data.split import LEAST_KEPT, Split, alone, later_part, learna
 from obr_training.data.stills import read_picture
 from obr_training.data.windows import Windows, fit_encoding
 from obr_training.export.bundle import write_files
+from obr_training.export.convert import in_torch
 from obr_training.export.parts import Member, Parts
 from obr_training.loop import Hardware
 from obr_training.models.frozen import FrozenFrame, solve
@@ -103,8 +103,8 @@ class QuickFit:
             [at for at, take in enumerate(self._views) if (take.seat, take.pictures[0]) not in held]
         )
         windows = Windows(data, self._recipe.sequence, encoding)
-        windows.frame_scores = frame_scores(_model(self._frame), data, frame.size, frame.crop, len(data.classes))
-        predicted = predict(run_on(_model(fusion), windows))
+        windows.frame_scores = frame_scores(in_torch(self._frame), data, frame.size, frame.crop, len(data.classes))
+        predicted = predict(run_on(in_torch(fusion), windows))
         return Confusion.of(data.classes, windows.labels, predicted).summary() | {"by": {}}
 
     def _solved(self, views: list[int]) -> tuple[nn.Module, Encoding]:
@@ -116,10 +116,6 @@ class QuickFit:
         fusion = solve(self._frame, self._features[views], landmarks, torch.from_numpy(windows.labels))
         fusion.favour_normal(self._data.classes, self._recipe.normal_odds)
         return fusion, encoding
-
-
-def _model(network: nn.Module) -> Model:
-    return lambda inputs: network(torch.from_numpy(inputs[None]))[0].numpy()
 
 
 def _thinned(data: Dataset, recipe: FrameRecipe, most: int) -> Dataset:

@@ -4,13 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import torch
-from torch import nn
 
 from obr_ros.core.behaviors import NORMAL
 from obr_ros.core.errors import ObrError
 from obr_ros.core.metrics_frames import Confusion, predict
-from obr_ros.core.trained import Model
 from obr_ros.io.labels import UNLABELLED
 from obr_ros.perception.runtime import Network
 from obr_training.data.dataset import Dataset, Indices
@@ -22,7 +19,7 @@ from obr_training.experiments.cost import cpu_ms, size_of
 from obr_training.experiments.design import CONFOUNDERS, Result, Row, Trial
 from obr_training.experiments.drives import Drives
 from obr_training.export.choose import CALIBRATION_SAMPLES, PERCENTILES
-from obr_training.export.convert import Ranges, to_float, to_int8, to_int8_weights
+from obr_training.export.convert import Ranges, in_torch, to_float, to_int8, to_int8_weights
 from obr_training.export.parts import Member
 from obr_training.fit import Fit
 from obr_training.loop import Hardware
@@ -48,7 +45,7 @@ def measure(trial: Trial, data: Dataset, drives: Drives | None, folder: Path) ->
         return score_alerts(fit, drives, folder)
     if trial.measure == "precision":
         return {"files": _precisions(member, test)}
-    example, model = member.training[0][0], _in_torch(member.network)
+    example, model = member.training[0][0], in_torch(member.network)
     result = {"test": _summary(test, predict(run_on(model, test))), "cost": size_of(member.network, example)}
     if trial.measure == "frame":  # INT8's speed does not depend on its ranges, so one picture will do
         exact = to_float(member.network, example)
@@ -103,10 +100,6 @@ def _precisions(member: Member, test: Samples) -> list[Row]:
         }
         for name, file in files.items()
     ]
-
-
-def _in_torch(network: nn.Module) -> Model:
-    return torch.no_grad()(lambda inputs: network(torch.from_numpy(inputs[None]))[0].numpy())
 
 
 def _summary(samples: Samples, predicted: Indices) -> Result:

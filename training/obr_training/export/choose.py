@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import torch
 from torch import nn
 
 from obr_ros.core.errors import ObrError
@@ -15,7 +14,7 @@ from obr_ros.core.types import Floats
 from obr_ros.perception.runtime import Network
 from obr_training.data.samples import Samples
 from obr_training.export.aware import tuned_for_int8
-from obr_training.export.convert import Ranges, to_float, to_int8, to_int8_weights
+from obr_training.export.convert import Ranges, in_torch, to_float, to_int8, to_int8_weights
 from obr_training.scoring import run_on
 
 log = logging.getLogger(__name__)
@@ -38,8 +37,7 @@ class Export:
 
 
 def export(name: str, network: nn.Module, calibration: Samples, validation: Samples, precision: str) -> Export:
-    with torch.no_grad():
-        expected = run_on(lambda inputs: network(torch.from_numpy(inputs[None]))[0].numpy(), validation)
+    expected = run_on(in_torch(network), validation)
     reference, exact = _summary(expected, validation), to_float(network, validation[0][0])
     trials = [_trial("torch", reference, 1.0, "")]
     kept: list[tuple[Summary, str, bytes]] = []
@@ -86,7 +84,7 @@ def _candidates(
         if any(parameter.requires_grad for parameter in network.parameters()):
             tuned = to_float(tuned_for_int8(network, samples, percentiles[0]), samples[0][0])
             yield "INT8 after fine-tuning", "int8", to_int8(tuned, _ranges(tuned, samples), percentiles[0])
-    if precision == "int8" and not found():
+    if precision == "int8" and samples[0][0].ndim == 2 and not found():  # on pictures it is slower than float
         yield "INT8 weights", "int8_weights", to_int8_weights(exact)
     if not found():
         yield "float", "float", exact

@@ -17,10 +17,16 @@ from ai_edge_quantizer import qtyping, quantizer, recipe
 from torch import nn
 
 from obr_ros.core.errors import ObrError
+from obr_ros.core.trained import Model
 from obr_ros.core.types import Floats
 from obr_ros.perception.runtime import quiet_stderr
 
 VALUES_PER_SAMPLE = 1024
+
+
+def in_torch(network: nn.Module) -> Model:
+    """The network as it is, to be called as its files are."""
+    return torch.no_grad()(lambda inputs: network(torch.from_numpy(inputs[None]))[0].numpy())
 
 
 def to_float(network: nn.Module, example: Floats) -> bytes:
