@@ -1,6 +1,5 @@
 import itertools
 import json
-import signal
 import time
 
 import pytest
@@ -25,24 +24,24 @@ def test_bench_measures_the_real_graph_and_alerts_no_vehicle(ros, nap_video, tmp
 
 
 def test_a_machine_that_falls_behind_says_that_it_slows_the_body(ros, nap_video):
-    """The node is frozen for nine tenths of the time, while frames come faster than it can take them."""
+    """Frames come faster than the node can take them, and their stamps make the machine look three times slower."""
     from sensor_msgs.msg import Image
 
     from obr_ros.nodes.base import NEWEST_QOS, image_message
 
     film = itertools.cycle([image for _, image in Video(nap_video)])
     publisher = ros.node.create_publisher(Image, "obr/image", NEWEST_QOS)
-    features = ros.start_node("features", body_hz=120.0)
+    ros.start_node("features", body_hz=120.0)
     ros.wait(publisher.get_subscription_count)
+    start_s = time.time()
 
-    def starve():
-        for number, wait_s in ((signal.SIGSTOP, 0.03), (signal.SIGCONT, 0.003)):
-            features.send_signal(number)
-            publisher.publish(image_message(next(film), time.time()))
-            time.sleep(wait_s)
+    def flood():
+        for _ in range(20):
+            publisher.publish(image_message(next(film), start_s + (time.time() - start_s) / 3))
+            time.sleep(0.001)
         return next((each.status[0] for each in ros.diagnostics if "too busy" in each.status[0].message), None)
 
-    report = ros.wait(starve)
+    report = ros.wait(flood)
     assert report.level == report.WARN and report.name.endswith("features")
     assert {pair.key: pair.value for pair in report.values}["body_hz"] == "60"
 
