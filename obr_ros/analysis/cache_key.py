@@ -1,13 +1,13 @@
 """A name for all that a recording's features depend on: its bytes, its topic, the settings and our code."""
 
 import hashlib
-import os
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 from obr_ros.core.declare import flatten
 from obr_ros.core.settings import FEATURE_SECTIONS, Settings
+from obr_ros.io.files import written_whole
 from obr_ros.io.manifest import read_manifest
 from obr_ros.io.recording import Recording
 from obr_ros.io.share import share_folder
@@ -39,10 +39,8 @@ def _file_digest(path: Path, folder: Path) -> str:
         return known
     with path.open("rb") as file:
         found = digest(iter(partial(file.read, 1 << 20), b""))
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = memo.with_suffix(f".{os.getpid()}")
-    draft.write_text(found, "ascii")
-    draft.replace(memo)
+    with written_whole(memo) as draft:
+        draft.write_text(found, "ascii")
     return found
 
 

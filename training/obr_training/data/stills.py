@@ -1,6 +1,5 @@
 """Stills: an index of file, label and subject, or folders named CLASS or SUBJECT/CLASS."""
 
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,6 +17,7 @@ from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Picture, Settings
 from obr_ros.core.types import Floats, Image
 from obr_ros.core.upright import upright
+from obr_ros.io.files import written_whole
 from obr_ros.io.labels import UNSURE
 from obr_ros.io.labels.names import IGNORE, Names
 from obr_ros.io.labels.sheet import read_sheet
@@ -132,8 +132,8 @@ def _measure(folder: Path, settings: Settings, path: Path) -> Floats:
     if saved.is_file() and len(values := np.fromfile(saved, np.float32)) == len(layout.NAMES):
         return values
     values = measure_still(_landmarkers(settings.models_folder), settings, read_picture(path, settings.picture))
-    values.tofile(draft := saved.with_suffix(f".{os.getpid()}"))
-    draft.replace(saved)
+    with written_whole(saved) as draft:
+        values.tofile(draft)
     return values
 
 
