@@ -17,9 +17,9 @@ from scenes import FPS, VGA, film, footage
 from obr_ros import Monitor
 from obr_ros.core.settings import Settings
 from obr_ros.io import messages
-from obr_ros.io.alert_table import alert_rows
 from obr_ros.io.bag.cdr import MESSAGES
 from obr_ros.io.bag.writer import BagWriter
+from obr_ros.io.results.alerts import alert_rows
 
 sys.path.append(str(Path(__file__).parents[1] / "test"))
 from helpers.bags import write_bag

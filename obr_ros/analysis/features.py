@@ -17,7 +17,8 @@ from obr_ros.core.settings import Settings
 from obr_ros.core.types import Features
 from obr_ros.io import messages
 from obr_ros.io.bag import cdr
-from obr_ros.io.recording import BagRecording, Recording
+from obr_ros.io.bag.recording import BagRecording
+from obr_ros.io.recording import Recording
 
 log = logging.getLogger(__name__)
 

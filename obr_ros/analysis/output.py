@@ -9,8 +9,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from obr_ros.core.errors import ObrError
+from obr_ros.io.results import RUN
 
-RUN, TOPICS, VIDEO = "run.json", "topics.mcap", "annotated.mp4"
+TOPICS, VIDEO = "topics.mcap", "annotated.mp4"
 
 
 def is_result(path: Path) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from obr_ros.core.errors import ObrError
-from obr_ros.core.metrics_events import MIN_TIOU
+from obr_ros.core.metrics.events import MIN_TIOU
 from obr_ros.evaluation.evaluate import Options, evaluate
 from obr_ros.evaluation.study import Study
 from obr_ros.io.files import is_input, written_whole

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from obr_ros.core.metrics_events import AlertTimes
-from obr_ros.core.metrics_spans import runs
+from obr_ros.core.metrics.events import AlertTimes
+from obr_ros.core.metrics.spans import runs
 from obr_ros.core.settings import Rule
 from obr_ros.core.timeline import TOLERANCE_S
 from obr_ros.evaluation.track import Track
-from obr_ros.io.results import Doubles
+from obr_ros.io.results.table import Doubles
 
 Flags = NDArray[np.bool_]
 Trials = Iterator[tuple[str, AlertTimes]]  # a setting in words, and its alerts

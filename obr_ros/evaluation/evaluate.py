@@ -9,7 +9,7 @@ from typing import Any
 
 from obr_ros.core.declare import flatten
 from obr_ros.core.errors import ObrError, suggestion
-from obr_ros.core.metrics_events import MIN_TIOU, Tally
+from obr_ros.core.metrics.events import MIN_TIOU, Tally
 from obr_ros.core.settings import Settings
 from obr_ros.evaluation.baselines import BASELINES
 from obr_ros.evaluation.replay import replay

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from obr_ros.core.alerts import AlertStage
-from obr_ros.core.metrics_events import AlertTimes
+from obr_ros.core.metrics.events import AlertTimes
 from obr_ros.core.rules import FALL_S
 from obr_ros.core.settings import GlanceRule, Rule, Settings
 from obr_ros.core.timeline import FIRST_FRAME_S, GAP_S, TOLERANCE_S
 from obr_ros.core.types import Scores
 from obr_ros.evaluation.track import Track
-from obr_ros.io.alert_table import AlertRow, alert_rows
+from obr_ros.io.results.alerts import AlertRow, alert_rows
 
 ROUNDING = 1e-9  # the gate adds the same scores in another order
 

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from obr_ros.core.metrics_events import Matching, Tally
-from obr_ros.core.metrics_frames import Confusion
-from obr_ros.core.metrics_spans import Spans
+from obr_ros.core.metrics.events import Matching, Tally
+from obr_ros.core.metrics.frames import Confusion
+from obr_ros.core.metrics.spans import Spans
 from obr_ros.core.settings import Settings
 from obr_ros.evaluation.baselines import BASELINES
 from obr_ros.evaluation.replay import KindReplay, alert_times
 from obr_ros.evaluation.sweep import Point
 from obr_ros.evaluation.track import ALWAYS, NO_VALUE, Track
 from obr_ros.evaluation.tuning import Trial
-from obr_ros.io.alert_table import AlertRow
 from obr_ros.io.labels import key
+from obr_ros.io.results.alerts import AlertRow
 from obr_ros.report.timeline import ScoreBins, Timeline, draw_timeline
 
 TUNED_GATE = "tuned_gate"

@@ -10,7 +10,7 @@ from obr_ros.core.errors import ObrError, suggestion
 from obr_ros.core.types import DRIVER
 from obr_ros.evaluation.track import FEATURES, Track
 from obr_ros.io.labels import SEATS, find_recording, key, match_clips, read_clip_columns, read_labels
-from obr_ros.io.results import Results
+from obr_ros.io.results import FRAMES, Results
 
 LISTED = 8
 
@@ -71,7 +71,7 @@ class Study:
 
 def _find_results(folder: Path) -> dict[str, Results]:
     """A hidden folder holds a cache, or an analysis that is under way."""
-    found = sorted(path.parent for path in folder.rglob("frames.csv"))
+    found = sorted(path.parent for path in folder.rglob(FRAMES))
     folders = [each for each in found if not any(part.startswith(".") for part in each.relative_to(folder).parts)]
     if not folders:
         raise ObrError(f"{folder} holds no results. Give the --out folder of 'obr analyze'.")

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from obr_ros.core.metrics_events import Reference
-from obr_ros.core.metrics_frames import UNKNOWN, Confusion, predict
-from obr_ros.core.metrics_spans import Spans, inside, merged, without
+from obr_ros.core.metrics.events import Reference
+from obr_ros.core.metrics.frames import UNKNOWN, Confusion, predict
+from obr_ros.core.metrics.spans import Spans, inside, merged, without
 from obr_ros.core.settings import Rule
 from obr_ros.core.timeline import GAP_S, TOLERANCE_S
 from obr_ros.io.labels import UNLABELLED, UNSURE, Span, frame_classes
-from obr_ros.io.results import Doubles, FrameTable, Results
+from obr_ros.io.results import Results
+from obr_ros.io.results.table import Doubles, FrameTable
 
 FEATURES = ("eye_open_left", "eye_open_right", "mouth_open")  # all that the landmark baseline reads
 ALWAYS = np.array([[-np.inf, np.inf]])

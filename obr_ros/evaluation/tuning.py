@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from obr_ros.core.metrics_events import Tally
+from obr_ros.core.metrics.events import Tally
 
 Trial = Mapping[str, Tally]  # by setting, the default first
 

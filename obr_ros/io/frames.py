@@ -33,7 +33,7 @@ def _of_device(source: Source, camera: Camera) -> Iterator[tuple[float, Image]]:
 
 
 def _of_bag(source: Source) -> Iterator[tuple[float, Image]]:
-    from obr_ros.io.recording import BagRecording
+    from obr_ros.io.bag.recording import BagRecording
 
     if not (recording := BagRecording(Path(source.name), source.topic)).holds_pictures:
         raise ObrError(f"{source.name} holds features, and no one camera's pictures.")

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from obr_ros.core.declare import flatten
 from obr_ros.core.settings import Settings
+from obr_ros.io.bag.recording import BagRecording
 from obr_ros.io.params import load_settings
-from obr_ros.io.recording import BagRecording, open_recording
+from obr_ros.io.recording import open_recording
 from obr_ros.io.source import parse_source, with_topic
 from obr_ros.perception.bundle import open_bundle
 from obr_ros.perception.models import load_models

@@ -12,7 +12,7 @@ from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
 from obr_ros.core.timeline import GAP_S, Timeline
 from obr_ros.io import messages
-from obr_ros.io.recording import BagRecording
+from obr_ros.io.bag.recording import BagRecording
 from obr_ros.io.source import parse_source
 from obr_ros.msg import Scores
 from obr_ros.nodes.base import DATA_QOS, MESSAGES, NEWEST_QOS, message_class

@@ -8,9 +8,9 @@ from diagnostic_msgs.msg import DiagnosticStatus
 
 from obr_ros.core.settings import Settings
 from obr_ros.io import messages
+from obr_ros.io.bag.recorder import Recorder
 from obr_ros.io.bag.records import Topic
 from obr_ros.io.bag.settings import SETTINGS
-from obr_ros.io.recorder import Recorder
 from obr_ros.nodes.base import DATA_QOS, ObrNode, message_class
 from obr_ros.nodes.image_input import ImageInput
 

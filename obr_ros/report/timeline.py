@@ -7,17 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from obr_ros.core.behaviors import NORMAL
-from obr_ros.core.metrics_spans import runs
+from obr_ros.core.metrics.spans import runs
 from obr_ros.core.timeline import GAP_S
-from obr_ros.io.alert_table import AlertRow
 from obr_ros.io.labels import UNSURE, Span
+from obr_ros.io.results.alerts import AlertRow
+from obr_ros.io.results.table import Doubles
 from obr_ros.report.words import clock
 
 BINS, HEIGHT = 900, 24  # a lane's own units
 TICKS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 MOST_TICKS = 10
-
-Doubles = NDArray[np.float64]
 
 
 class ScoreBins:

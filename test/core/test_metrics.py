@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
-from obr_ros.core.metrics_events import Matching, Reference
-from obr_ros.core.metrics_frames import UNKNOWN, Confusion, predict
-from obr_ros.core.metrics_intervals import poisson_interval, share_interval
-from obr_ros.core.metrics_spans import covered, inside, merged, without
+from obr_ros.core.metrics.events import Matching, Reference
+from obr_ros.core.metrics.frames import UNKNOWN, Confusion, predict
+from obr_ros.core.metrics.intervals import poisson_interval, share_interval
+from obr_ros.core.metrics.spans import covered, inside, merged, without
 from obr_ros.core.settings import GlanceRule, Rule
 
 

@@ -4,7 +4,7 @@ from helpers.results import story_frames, write_results
 from helpers.stories import ASLEEP, ROAD
 
 from obr_ros.core.behaviors import BEHAVIORS
-from obr_ros.core.metrics_events import Tally
+from obr_ros.core.metrics.events import Tally
 from obr_ros.core.settings import Settings
 from obr_ros.evaluation.baselines import BASELINES
 from obr_ros.evaluation.track import FEATURES, Track

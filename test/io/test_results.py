@@ -14,8 +14,9 @@ from obr_ros.core.alerts import AlertStage
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
 from obr_ros.core.types import Scores, SeatScores
-from obr_ros.io.alert_table import alert_rows
-from obr_ros.io.results import CHUNK_ROWS, Results, ResultsWriter
+from obr_ros.io.results import Results, ResultsWriter
+from obr_ros.io.results.alerts import alert_rows
+from obr_ros.io.results.frames import CHUNK_ROWS
 
 EPOCH_S = 1_700_000_000.123
 

@@ -19,10 +19,10 @@ from obr_ros import load_settings
 from obr_ros.cli import main
 from obr_ros.core.types import Features
 from obr_ros.io.bag import cdr
+from obr_ros.io.bag.recorder import Recorder
 from obr_ros.io.bag.records import Topic
 from obr_ros.io.codec import decode
 from obr_ros.io.messages import seconds
-from obr_ros.io.recorder import Recorder
 from obr_ros.io.recording import open_recording
 from obr_ros.io.video import Video
 from obr_ros.msg import Alert, CabinState
@@ -146,8 +146,8 @@ def test_an_error_in_the_overlay_stays_there(ros):
 
 
 def test_a_long_recording_is_split_into_files_of_one_bag(tmp_path, monkeypatch):
-    monkeypatch.setattr("obr_ros.io.recorder.FLUSH_S", 0.02)
-    monkeypatch.setattr("obr_ros.io.recorder.FILE_S", 0.1)
+    monkeypatch.setattr("obr_ros.io.bag.recorder.FLUSH_S", 0.02)
+    monkeypatch.setattr("obr_ros.io.bag.recorder.FILE_S", 0.1)
     recorder, times = Recorder(load_settings(changes={"record.folder": str(tmp_path)}), "/obr/settings"), []
     while len(list(tmp_path.glob("*/*.mcap"))) < 3:
         times.append(1.0 + len(times))

@@ -12,7 +12,7 @@ from helpers.results import story_frames, write_results
 from helpers.stories import ASLEEP, COVERED, ROAD, doing
 
 from obr_ros.cli import main
-from obr_ros.core.metrics_frames import Confusion
+from obr_ros.core.metrics.frames import Confusion
 from obr_ros.report.analysis_page import write_report
 from obr_ros.report.page import write_page
 from obr_ros.report.timeline import ScoreBins, draw_timeline

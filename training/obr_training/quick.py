@@ -16,7 +16,7 @@ from obr_ros.core.declare import flatten
 from obr_ros.core.encoding import Encoding
 from obr_ros.core.errors import ObrError
 from obr_ros.core.manifest import Manifest
-from obr_ros.core.metrics_frames import Confusion, predict
+from obr_ros.core.metrics.frames import Confusion, predict
 from obr_ros.perception.view import region
 from obr_training.data.dataset import Dataset, listed, progress
 from obr_training.data.pictures import Pictures

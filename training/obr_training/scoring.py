@@ -8,7 +8,7 @@ import numpy as np
 
 from obr_ros.core.encoding import softmax
 from obr_ros.core.errors import ObrError
-from obr_ros.core.metrics_frames import Confusion, predict
+from obr_ros.core.metrics.frames import Confusion, predict
 from obr_ros.core.trained import Model
 from obr_ros.core.types import Floats
 from obr_ros.perception.bundle import Bundle

@@ -37,6 +37,9 @@ class Bag:
         if not self.counts:
             raise ObrError(self._problem or f"{path} holds no messages.")
 
+    def topics(self, *types: str) -> list[Topic]:
+        return sorted((each for each in self.counts if each.type in types), key=lambda each: each.name)
+
     def messages(self, topic: Topic) -> Generator[tuple[float, Any], None, None]:
         """The time of receipt, and the message."""
         if self._missing:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from obr_ros.core.errors import ObrError
-from obr_ros.core.metrics_spans import merged, without
+from obr_ros.core.metrics.spans import merged, without
 from obr_ros.core.types import DRIVER
 
 UNSURE = "unsure"  # left out of scoring, except for an event labelled over the same time

@@ -21,8 +21,9 @@ from obr_ros.core.sampling import Run, Times
 from obr_ros.core.settings import Settings
 from obr_ros.core.timeline import LOOP_S
 from obr_ros.core.types import DRIVER, Features, Floats
+from obr_ros.io.bag.recording import BagRecording
 from obr_ros.io.labels import Clip, Span, frame_classes, match_clips, read_labels
-from obr_ros.io.recording import BagRecording, Recording, open_recording
+from obr_ros.io.recording import Recording, open_recording
 from obr_ros.io.video import Video
 from obr_ros.perception.features import UNTRACKED
 from obr_training.data.dataset import Dataset, Reading, Take, admitted, extracting, listed, on_disk, progress

@@ -10,7 +10,7 @@ from obr_ros.analysis import job
 from obr_ros.analysis.inputs import Input
 from obr_ros.core.behaviors import NORMAL
 from obr_ros.core.errors import ObrError
-from obr_ros.core.metrics_frames import UNKNOWN, Confusion
+from obr_ros.core.metrics.frames import UNKNOWN, Confusion
 from obr_ros.evaluation.evaluate import Options, evaluate
 from obr_ros.evaluation.study import Study
 from obr_training.experiments.design import CONFOUNDERS, Result

@@ -7,7 +7,7 @@ import numpy as np
 
 from obr_ros.core.behaviors import NORMAL
 from obr_ros.core.errors import ObrError
-from obr_ros.core.metrics_frames import Confusion, predict
+from obr_ros.core.metrics.frames import Confusion, predict
 from obr_ros.io.labels import UNLABELLED
 from obr_ros.perception.runtime import Network
 from obr_training.data.dataset import Dataset, Indices

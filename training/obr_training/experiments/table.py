@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import mean, stdev
 
-from obr_ros.io.alert_table import to_cell
+from obr_ros.io.cells import to_cell
 from obr_ros.report.words import UNMEASURED
 from obr_training.experiments.design import Row
 

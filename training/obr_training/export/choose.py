@@ -9,7 +9,7 @@ import numpy as np
 from torch import nn
 
 from obr_ros.core.errors import ObrError
-from obr_ros.core.metrics_frames import Confusion
+from obr_ros.core.metrics.frames import Confusion
 from obr_ros.core.types import Floats
 from obr_ros.perception.runtime import Network
 from obr_training.data.samples import Samples

@@ -13,7 +13,7 @@ from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
 from obr_ros.core.trained import FACIAL
 from obr_ros.core.types import DRIVER, Floats, Image
-from obr_ros.io.alert_table import to_cell
+from obr_ros.io.cells import to_cell
 from obr_ros.io.labels import UNSURE
 from obr_ros.io.picture import to_jpeg
 from obr_ros.io.recording import Recording

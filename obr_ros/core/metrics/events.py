@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from obr_ros.core.metrics_intervals import poisson_interval, share_interval
-from obr_ros.core.metrics_spans import Spans, covered, inside, lengths, merged, without
+from obr_ros.core.metrics.intervals import poisson_interval, share_interval
+from obr_ros.core.metrics.spans import Spans, covered, inside, lengths, merged, without
 from obr_ros.core.settings import GlanceRule, Rule
 from obr_ros.core.timeline import TOLERANCE_S
 

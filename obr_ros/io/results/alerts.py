@@ -7,6 +7,7 @@ from pathlib import Path
 
 from obr_ros.core.errors import ObrError
 from obr_ros.core.types import Alert
+from obr_ros.io.cells import from_cell, to_cell
 
 
 @dataclass(frozen=True)
@@ -60,12 +61,3 @@ def _parse(cells: list[str]) -> AlertRow:
     seat, kind, behavior, severity = map(from_cell, cells[:4])
     onset_s, raised_s, ended_s, confidence = map(float, cells[4:])
     return AlertRow(seat, kind, behavior, severity, onset_s, raised_s, ended_s, confidence)
-
-
-def to_cell(text: str) -> str:
-    """Keeps a spreadsheet from running a name as a formula."""
-    return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r", "'")) else text
-
-
-def from_cell(cell: str) -> str:
-    return cell.removeprefix("'")
