@@ -21,7 +21,7 @@ lint: .venv/dev-installed .venv/training-installed
 setup: .venv/installed
 
 # The .pth file puts this checkout ahead of the installed copy, which then supplies only the messages.
-.venv/installed: setup.py pyproject.toml CMakeLists.txt package.xml $(wildcard msg/* scripts/*) obr_ros/perception/models.py
+.venv/installed: setup.py requirements.txt pyproject.toml CMakeLists.txt package.xml $(wildcard msg/* scripts/*) obr_ros/perception/models.py
 	$(PYTHON) -m venv $(if $(ROS_DISTRO),--system-site-packages) .venv
 	touch .venv/COLCON_IGNORE
 	rm -rf build/lib.* build/bdist.*

@@ -18,8 +18,8 @@ ROS_WHEELS = (
 
 # Their OpenCV and cv_bridge are built for numpy 1.
 NUMPY = "numpy<2" if os.environ.get("ROS_DISTRO") in ("humble", "iron", "jazzy", "kilted") else "numpy"
-BAGS = ["lz4", "mcap>=1.6", "rosbags>=0.11", "rosbags-image", "zstandard"]
-REQUIRES = ["ai-edge-litert>=2.0.2", "av>=14.1", "jinja2", NUMPY, "pillow", "psutil", "pyyaml", "tqdm", *BAGS]
+LINES = Path(__file__).with_name("requirements.txt").read_text().splitlines()
+REQUIRES = [*filter(None, (line.partition("#")[0].strip() for line in LINES)), NUMPY]
 OPENCV = ["opencv-python-headless>=4.5,<5"]
 ROS_REQUIRES = [
     "ros-jazzy-rclpy[fastrtps]==7.1.6",
