@@ -14,7 +14,7 @@ from rclpy.serialization import deserialize_message, serialize_message
 from obr_ros import Monitor
 from obr_ros.io.codec import decode
 from obr_ros.io.demo import frames
-from obr_ros.nodes.base import MESSAGES, image_message
+from obr_ros.nodes.wire import MESSAGES, image_message
 
 ROOT = Path(__file__).parents[1]
 

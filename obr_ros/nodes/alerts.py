@@ -14,7 +14,8 @@ from obr_ros.core.settings import Settings
 from obr_ros.core.timeline import GAP_S
 from obr_ros.core.types import Alert, CabinState, SeatState, Status
 from obr_ros.io import messages
-from obr_ros.nodes.base import DATA_QOS, MESSAGES, ObrNode
+from obr_ros.nodes.base import ObrNode
+from obr_ros.nodes.wire import DATA_QOS, MESSAGES
 
 SECTIONS = ("source", "seats", "strict_gate", "drowsiness", "not_monitored", "landmarks", *Settings().rule_sections)
 WATCHDOG_S = 0.1

@@ -7,7 +7,8 @@ from rclpy.exceptions import InvalidTopicNameException
 from rclpy.validate_topic_name import validate_topic_name
 
 from obr_ros.core.errors import ObrError
-from obr_ros.nodes.base import NEWEST_QOS, ObrNode, message_class
+from obr_ros.nodes.base import ObrNode
+from obr_ros.nodes.wire import NEWEST_QOS, message_class
 
 POLL_S = 0.05
 

@@ -1,9 +1,6 @@
-"""What the nodes share: settings as ROS parameters, QoS, message classes and diagnostics."""
+"""What the nodes share: settings as ROS parameters, steady timers and diagnostics."""
 
-from array import array
 from collections.abc import Callable, Mapping
-from functools import cache
-from importlib import import_module
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -11,37 +8,11 @@ from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescri
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.parameter import Parameter
-from rclpy.qos import QoSProfile, ReliabilityPolicy
-from sensor_msgs.msg import Image as ImageMessage
 
 from obr_ros.core.declare import Spec, Value, walk
 from obr_ros.core.settings import Settings
-from obr_ros.core.types import Image
-from obr_ros.io.messages import Messages
 from obr_ros.io.params import load_settings
-
-# A best-effort subscriber hears both kinds of publisher, and at depth 1 it always gets the newest message.
-NEWEST_QOS = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
-# Reliable and volatile. Deep enough for a bag that is played many times faster than it was recorded.
-DATA_QOS = QoSProfile(depth=200)
-
-
-@cache
-def message_class(name: str) -> Any:
-    package, _, message = name.split("/")
-    return getattr(import_module(f"{package}.msg"), message)
-
-
-MESSAGES = Messages(message_class, lambda values: array("f", values.tobytes()))
-
-
-def image_message(image: Image, time_s: float) -> Any:
-    height, width, channels = image.shape
-    message = ImageMessage(
-        header=MESSAGES.header(time_s), height=height, width=width, encoding="bgr8", step=width * channels
-    )
-    message.data.frombytes(image.data.cast("B"))  # assigning would copy it again
-    return message
+from obr_ros.nodes.wire import MESSAGES
 
 
 class ObrNode(Node):

@@ -11,9 +11,9 @@ from obr_ros.core.types import Image
 from obr_ros.io import messages
 from obr_ros.io.frames import frames_of
 from obr_ros.io.source import parse_source
-from obr_ros.nodes.base import NEWEST_QOS, image_message
 from obr_ros.nodes.listeners import wait_for_graph
 from obr_ros.nodes.source import SourceNode
+from obr_ros.nodes.wire import NEWEST_QOS, image_message
 
 REOPEN_S = 0.5
 CATCHING_UP = 1.25  # times a recording's own pace

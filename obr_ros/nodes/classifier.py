@@ -12,7 +12,8 @@ from obr_ros.core.settings import BUNDLE_SECTIONS, Settings
 from obr_ros.io import messages
 from obr_ros.io.calibration import write_calibration
 from obr_ros.msg import Features, Scores
-from obr_ros.nodes.base import DATA_QOS, MESSAGES, ObrNode
+from obr_ros.nodes.base import ObrNode
+from obr_ros.nodes.wire import DATA_QOS, MESSAGES
 from obr_ros.perception.bundle import trained_scorer
 
 

@@ -8,7 +8,7 @@ from rclpy.node import Node
 from obr_ros import msg
 from obr_ros.core.types import Status
 from obr_ros.io import messages
-from obr_ros.nodes.base import DATA_QOS
+from obr_ros.nodes.wire import DATA_QOS
 
 
 class ConsoleNode(Node):

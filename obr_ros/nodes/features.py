@@ -11,9 +11,10 @@ from obr_ros.core.settings import FEATURE_SECTIONS, Settings
 from obr_ros.io import messages
 from obr_ros.io.codec import BadImageError, decode
 from obr_ros.msg import Features
-from obr_ros.nodes.base import DATA_QOS, MESSAGES, ObrNode
+from obr_ros.nodes.base import ObrNode
 from obr_ros.nodes.image_input import ImageInput
 from obr_ros.nodes.speed_input import SpeedInput
+from obr_ros.nodes.wire import DATA_QOS, MESSAGES
 from obr_ros.perception.features import FeatureStage
 
 CHECK_S = 2.0

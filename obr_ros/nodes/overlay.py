@@ -17,9 +17,10 @@ from obr_ros.core.types import CabinState, Features, Image, SeatState, Status
 from obr_ros.io import messages
 from obr_ros.io.codec import BadImageError, decode
 from obr_ros.io.source import OVERLAY
-from obr_ros.nodes.base import DATA_QOS, ObrNode, image_message
+from obr_ros.nodes.base import ObrNode
 from obr_ros.nodes.bystander import contained
 from obr_ros.nodes.image_input import ImageInput
+from obr_ros.nodes.wire import DATA_QOS, image_message
 from obr_ros.report.overlay import draw_overlay
 
 KEPT_IMAGES = 5

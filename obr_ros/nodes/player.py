@@ -15,9 +15,9 @@ from obr_ros.io import messages
 from obr_ros.io.bag.recording import BagRecording
 from obr_ros.io.source import parse_source
 from obr_ros.msg import Scores
-from obr_ros.nodes.base import DATA_QOS, MESSAGES, NEWEST_QOS, message_class
 from obr_ros.nodes.listeners import wait_for_graph
 from obr_ros.nodes.source import SourceNode
+from obr_ros.nodes.wire import DATA_QOS, MESSAGES, NEWEST_QOS, message_class
 
 ANSWER_S = 1.0
 RATES = (0.1, 1000.0)

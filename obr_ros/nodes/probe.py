@@ -12,7 +12,7 @@ from obr_ros import msg
 from obr_ros.core.meter import Meter
 from obr_ros.core.types import DRIVER
 from obr_ros.io import messages
-from obr_ros.nodes.base import DATA_QOS
+from obr_ros.nodes.wire import DATA_QOS
 
 
 class ProbeNode(Node):

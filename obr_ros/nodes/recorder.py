@@ -11,8 +11,9 @@ from obr_ros.io import messages
 from obr_ros.io.bag.recorder import Recorder
 from obr_ros.io.bag.records import Topic
 from obr_ros.io.bag.settings import SETTINGS
-from obr_ros.nodes.base import DATA_QOS, ObrNode, message_class
+from obr_ros.nodes.base import ObrNode
 from obr_ros.nodes.image_input import ImageInput
+from obr_ros.nodes.wire import DATA_QOS, message_class
 
 RETRY_S = 5.0
 TYPES = {

@@ -6,8 +6,8 @@ from sensor_msgs.msg import Image
 from obr_ros.io.codec import decode
 from obr_ros.io.source import OVERLAY
 from obr_ros.io.viewer import Viewer
-from obr_ros.nodes.base import NEWEST_QOS
 from obr_ros.nodes.bystander import contained
+from obr_ros.nodes.wire import NEWEST_QOS
 
 
 class ViewNode(Node):

@@ -27,7 +27,7 @@ def test_a_machine_that_falls_behind_says_that_it_slows_the_body(ros, nap_video)
     """Frames come faster than the node can take them, and their stamps make the machine look three times slower."""
     from sensor_msgs.msg import Image
 
-    from obr_ros.nodes.base import NEWEST_QOS, image_message
+    from obr_ros.nodes.wire import NEWEST_QOS, image_message
 
     film = itertools.cycle([image for _, image in Video(nap_video)])
     publisher = ros.node.create_publisher(Image, "obr/image", NEWEST_QOS)

@@ -20,7 +20,7 @@ from obr_ros.io.demo import frames
 from obr_ros.io.messages import seconds
 from obr_ros.io.video import Video
 from obr_ros.msg import Alert, CabinState
-from obr_ros.nodes.base import MESSAGES
+from obr_ros.nodes.wire import MESSAGES
 
 BEHIND_A_CAMERA = ("alerts", "classifier", "features")
 

@@ -18,7 +18,7 @@ from obr_ros.cli import main
 from obr_ros.io.bag import cdr
 from obr_ros.io.demo import Act, Story, frames
 from obr_ros.msg import Alert
-from obr_ros.nodes.base import image_message
+from obr_ros.nodes.wire import image_message
 
 REVERSING = Twist(linear=Vector3(x=-2.5))
 

@@ -12,7 +12,7 @@ from sensor_msgs.msg import Image as ImageMessage
 
 from obr_ros.io.demo import Act, Look, Story, frames
 from obr_ros.io.manifest import read_manifest
-from obr_ros.nodes.base import NEWEST_QOS, image_message
+from obr_ros.nodes.wire import NEWEST_QOS, image_message
 from obr_training.cli import enroll, main
 from obr_training.data.enrolment import own_classes
 from obr_training.teach import prompter
