@@ -3,10 +3,9 @@
 import hashlib
 import json
 import math
-from dataclasses import is_dataclass
 from pathlib import Path
-from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+
+import msgspec
 
 from obr_ros.core.errors import ObrError
 from obr_ros.core.limits import MOST_CLASSES, MOST_MANIFEST_BYTES, MOST_MODEL_BYTES, MOST_WINDOW_S, MOST_WINDOW_SAMPLES
@@ -25,9 +24,9 @@ def read_manifest(folder: Path) -> Manifest:
         for name, ours in ("format_version", FORMAT_VERSION), ("preprocessing", PREPROCESSING):
             if tree[name] != ours:
                 raise ObrError(f"{path}: its {name} is {tree[name]}, and ours is {ours}. {REFIT}")
-        manifest: Manifest = _typed(Manifest, tree, MANIFEST)
+        manifest = msgspec.convert(tree, Manifest)
         _check(manifest)
-    except (KeyError, OverflowError, RecursionError, TypeError, ValueError) as error:
+    except (KeyError, OverflowError, RecursionError, TypeError, ValueError, msgspec.ValidationError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise ObrError(f"{path} is damaged: {cause}. Copy the bundle again.") from None
     _check_limits(path, manifest)
@@ -63,19 +62,3 @@ def _check_limits(path: Path, manifest: Manifest) -> None:
     window = manifest.sequence and manifest.sequence.sampling
     if window and (window.span_s > MOST_WINDOW_S or window.samples > MOST_WINDOW_SAMPLES):
         raise ObrError(f"{path}: its window is past the limit of {MOST_WINDOW_S} s and {MOST_WINDOW_SAMPLES} samples.")
-
-
-def _typed(kind: Any, value: Any, name: str) -> Any:
-    """JSON as a value of that type."""
-    origin, arguments = get_origin(kind), get_args(kind)
-    if origin is UnionType:
-        return None if value is None else _typed(arguments[0], value, name)
-    if is_dataclass(kind) and isinstance(kind, type) and isinstance(value, dict):
-        return kind(**{field: _typed(hint, value[field], field) for field, hint in get_type_hints(kind).items()})
-    if origin is tuple and isinstance(value, list):
-        return tuple(_typed(arguments[0], item, name) for item in value)
-    if origin is dict and isinstance(value, dict):
-        return {key: _typed(arguments[1], item, name) for key, item in value.items()}
-    if kind is Any or type(value) is kind or (kind, type(value)) == (float, int):
-        return value
-    raise TypeError(f"{name} cannot be {value!r:.40}")
