@@ -21,7 +21,6 @@ class Gate:
         self.hold_s = rule.hold_s
         self._cooldown_s = rule.cooldown_s if isinstance(rule, QuietRule) else 0.0
         self._ended_s = -math.inf
-        self.held_up = False  # whether the latest evidence was NaN
         self._reset()
 
     def _reset(self) -> None:
@@ -34,8 +33,7 @@ class Gate:
         self, tick: Tick, evidence: float, behavior: str = "", *, outscored: bool = False, at_once: bool = False
     ) -> Alert | None:
         """The message that this frame causes, if any. `at_once` waives the persistence."""
-        self.held_up = math.isnan(evidence)
-        if self.held_up:
+        if math.isnan(evidence):
             return None
         rule = self.rule
         confident = evidence >= rule.threshold and not (self._strict and outscored)

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from obr_ros.core.behaviors import LOOKS
 from obr_ros.core.gate import Gate
-from obr_ros.core.settings import Drowsiness, GlanceRule, Rule, Settings
+from obr_ros.core.settings import GlanceRule, Rule, Settings
 from obr_ros.core.speed import STANDSTILL_KMH
 from obr_ros.core.timeline import Tick, reached
-from obr_ros.core.types import Alert, Phase, SeatScores
+from obr_ros.core.types import Alert, SeatScores
 from obr_ros.core.window import Window
 
 SLUMP_BEHAVIORS = ("eyes_closed", "look_down")
-SIDES = {"look_left", "look_right"}
+SIDEWAYS = {"look_left", "look_right"}
 LONGEST_BLINK_S = 0.35
 FALL_S = 0.6  # the mesh misreads a falling face for about this long before it loses it
-PERCLOS_CLOSURE = 0.8
+UNMEASURABLE_S = 10.0  # of a face in view that gives a rule no evidence, as behind sunglasses
 
 
 class Watch:
@@ -25,6 +25,7 @@ class Watch:
         self.gate = Gate(seat, kind, rule, strict)
         self.measured = False
         self._strict = strict
+        self._unmeasured_s = 0.0
 
     def update(self, tick: Tick, seat: SeatScores, speed_kmh: float) -> Alert | None:
         """An unknown speed is NaN, which is below no limit."""
@@ -32,11 +33,14 @@ class Watch:
             self.measured = False
             return self.gate.end(tick.time_s, "muted")
         evidence, behavior = self._evidence(tick, seat)
-        if {behavior, self.gate.behavior} == SIDES and not (self._strict or self.gate.active) and evidence > 0.5:
+        if {behavior, self.gate.behavior} == SIDEWAYS and not (self._strict or self.gate.active) and evidence > 0.5:
             self.gate.end(tick.time_s, "")  # from one side to the other, the gaze has crossed the road
         group = self.gate.rule.behaviors
         outscored = self._strict and any(score > evidence for name, score in seat.scores.items() if name not in group)
-        return self.gate.update(tick, evidence, behavior, outscored=outscored, at_once=self._adds_up(tick, evidence))
+        alert = self.gate.update(tick, evidence, behavior, outscored=outscored, at_once=self._adds_up(tick, evidence))
+        # Nothing else would ever end an alert that has no evidence. A hidden face ends none.
+        self._unmeasured_s = self._unmeasured_s + tick.dt_s * seat.face_visible if math.isnan(evidence) else 0.0
+        return self.gate.end(tick.time_s, "unmeasurable") if reached(self._unmeasured_s, UNMEASURABLE_S) else alert
 
     def _evidence(self, tick: Tick, seat: SeatScores) -> tuple[float, str]:
         known = {name: seat.scores[name] for name in self.gate.rule.behaviors if seat.scores.get(name, -1) >= 0}
@@ -103,48 +107,6 @@ class SlumpWatch(Watch):
         elif reached(self._upright_s, FALL_S):
             self._sinking, self._saw_eyes = "", False
         return evidence, behavior
-
-
-class DrowsinessWatch:
-    """PERCLOS, and repeated yawns or microsleeps."""
-
-    def __init__(self, seat: str, settings: Drowsiness) -> None:
-        self.gate = Gate(seat, "drowsiness", Rule(hold_s=0.0, release_s=settings.release_s))
-        self._settings = settings
-        self.enabled = settings.enabled and seat in settings.seats
-        self._watched_s = 0.0
-        self._seen, self._shut = Window(settings.perclos_window_s), Window(settings.perclos_window_s)
-        self._limits = {"yawning": settings.yawns, "eyes_closed": settings.microsleeps}
-        self._counts = {kind: Window(settings.count_window_s) for kind in self._limits}
-
-    @property
-    def perclos(self) -> float:
-        """NaN until the eyes have been seen for half of the window."""
-        enough = reached(self._seen.total, self._settings.perclos_window_s / 2)
-        return self._shut.total / self._seen.total if enough else math.nan
-
-    def update(self, tick: Tick, seat: SeatScores, alerts: list[Alert]) -> Alert | None:
-        """`alerts` are the seat's other messages of this frame."""
-        seen, shut = seat.eye_closure >= 0, seat.eye_closure >= PERCLOS_CLOSURE
-        self._watched_s += tick.dt_s * seat.face_visible
-        self._seen.add(tick.time_s, tick.dt_s * seen)
-        self._shut.add(tick.time_s, tick.dt_s * shut)
-        raised = [alert.kind for alert in alerts if alert.phase == Phase.RAISED]
-        for kind, count in self._counts.items():
-            count.add(tick.time_s, raised.count(kind))
-        if not self.enabled or not reached(self._watched_s, self._settings.perclos_window_s):
-            return None
-
-        signs = {kind for kind, count in self._counts.items() if count.total >= self._limits[kind]}
-        if self.perclos >= self._settings.perclos:
-            signs.add("eyes_closed")
-        # Raised as a sign shows, so that the driver knows what it is for.
-        if showing := signs.intersection(raised + ["eyes_closed"] * shut):
-            return self.gate.update(tick, 1.0, min(showing))
-        measured = seen or (seat.face_visible and self.gate.behavior == "yawning")
-        if seat.face_visible and math.isnan(self.perclos) and not (measured or signs):
-            return self.gate.end(tick.time_s, "unmeasurable")
-        return self.gate.update(tick, 0.0 if measured and not signs else math.nan)
 
 
 def watch_for(seat: str, kind: str, rule: Rule, settings: Settings) -> Watch:

@@ -1,15 +1,15 @@
 """All the alert rules of one seat, and its state."""
 
 from obr_ros.core.behaviors import likeliest
+from obr_ros.core.drowsiness import DrowsinessWatch
 from obr_ros.core.gate import Gate
-from obr_ros.core.rules import DrowsinessWatch, watch_for
+from obr_ros.core.rules import watch_for
 from obr_ros.core.settings import Settings
 from obr_ros.core.speed import moving
 from obr_ros.core.timeline import Tick, reached
 from obr_ros.core.types import DRIVER, Alert, SeatScores, SeatState
 
 LEFT_S = 10.0  # a passenger who is unseen for this long has got out; a driver may have slumped
-UNMEASURABLE_S = 10.0  # of a face in view that gives a rule no evidence, as behind sunglasses
 
 
 class SeatMonitor:
@@ -20,7 +20,6 @@ class SeatMonitor:
         self._drowsiness = DrowsinessWatch(seat, settings.drowsiness)
         self._latest: SeatScores | None = None
         self._empty_s = 0.0
-        self._unmeasured_s = dict.fromkeys(self._watches, 0.0)
 
     @property
     def gates(self) -> list[Gate]:
@@ -38,19 +37,9 @@ class SeatMonitor:
             self._drowsiness = DrowsinessWatch(self._seat, self._settings.drowsiness)
         scores, speed_kmh = scores or SeatScores(self._seat, {}), 3.6 * speed_mps
         alerts += [alert for watch in self._watches if (alert := watch.update(tick, scores, speed_kmh))]
-        alerts += self._give_up(tick, scores)
         if drowsy := self._drowsiness.update(tick, scores, alerts):
             alerts.append(drowsy)
         return alerts
-
-    def _give_up(self, tick: Tick, scores: SeatScores) -> list[Alert]:
-        """Nothing else would ever end these alerts. A hidden face ends none."""
-        alerts = []
-        for watch, unmeasured_s in self._unmeasured_s.items():
-            self._unmeasured_s[watch] = unmeasured_s + tick.dt_s * scores.face_visible if watch.gate.held_up else 0.0
-            if reached(self._unmeasured_s[watch], UNMEASURABLE_S):
-                alerts.append(watch.gate.end(tick.time_s, "unmeasurable"))
-        return list(filter(None, alerts))
 
     def state(self) -> SeatState:
         if not (seat := self._latest):
