@@ -11,7 +11,8 @@ from obr_ros.perception.crop import Crop
 from obr_ros.perception.landmarkers import Landmarkers
 from obr_ros.perception.person import FACE_CROP_HEADS, Person
 from obr_ros.perception.seat import Seat
-from obr_ros.perception.seating import APART_HEADS, SAME_PERSON_HEADS, Seating
+from obr_ros.perception.seating import APART_HEADS, SAME_PERSON_HEADS, RegionSeating
+from obr_ros.perception.wheel_seating import WheelSeating
 
 URGENT_SEARCH_S, IDLE_SEARCH_S = 0.1, 1.0
 LONGEST_WAIT_S = 0.06  # with frames further apart, slow work has no free one to move to
@@ -23,7 +24,7 @@ Candidate = tuple[Crop | None, Crop | None]  # a crop for the mesh, and one for 
 class Cabin:
     def __init__(self, models: Landmarkers, settings: Settings, first_occupant: int = 0) -> None:
         self._models, self._body_hz = models, settings.body_hz
-        self._seating = Seating(settings.seats, first_occupant)
+        self._seating = (RegionSeating if settings.seats.regions else WheelSeating)(settings.seats, first_occupant)
         self.lose_track()
 
     @property
