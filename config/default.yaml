@@ -5,6 +5,7 @@
       width: 640  # Picture width to ask of a camera device. (160 to 4096 px)
       height: 480  # Picture height to ask of a camera device. (120 to 4096 px)
       fps: 30.0  # Frame rate to ask of a camera device, and the demo's. (5 to 120 Hz)
+      jpeg_quality: 90  # Of obr/image/compressed, which is made only for a subscriber. (1 to 100)
     picture:
       rotation_deg: 0  # Turn the picture this far clockwise to set it upright.
       mirrored: false  # Whether the picture, once upright, is a mirror image.

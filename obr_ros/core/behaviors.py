@@ -7,6 +7,8 @@ NORMAL = "normal"
 PHONE = ("phone_talk_left", "phone_talk_right", "phone_text_left", "phone_text_right")
 SMOKING = ("smoking_right", "smoking_left")
 LOOKS = ("look_left", "look_down", "look_right")
+FACIAL = (*LOOKS, "yawning", "eyes_closed")  # those that the face's cues score
+POSTURES = (*PHONE, "drinking", "reaching_behind", "grooming", "control_panel")  # and those that the body's do
 BEHAVIORS = (
     *(NORMAL, *PHONE, "eating", "drinking", *SMOKING, "reaching_behind"),
     *(*LOOKS, "grooming", "control_panel", "yawning", "eyes_closed"),

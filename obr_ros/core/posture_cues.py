@@ -7,14 +7,9 @@ much of the person's forward direction shows in the picture, from 0 seen from th
 
 import math
 
+from obr_ros.core.behaviors import POSTURES
 from obr_ros.core.layout import SIDES, Values
 from obr_ros.core.ramps import all_of, known_or, over, under
-
-SCORED = (
-    *(f"phone_{use}_{side}" for use in ("talk", "text") for side in SIDES),
-    *("drinking", "reaching_behind", "grooming", "control_panel"),
-)
-
 
 CHEST_HEADS = 0.8
 COVERED_YAWN = 0.35  # a hand before a mouth this open is being polite
@@ -133,7 +128,7 @@ class Arm:
 def read_posture(now: Values, normal: Values, gaze_deg: tuple[float, float], wheel_side: str) -> dict[str, float]:
     """All NaN when no body is tracked."""
     if math.isnan(now["head_size"]):
-        return dict.fromkeys(SCORED, math.nan)
+        return dict.fromkeys(POSTURES, math.nan)
     arms = {side: Arm(side, now, normal) for side in SIDES}
     gaze_yaw_deg, gaze_pitch_deg = gaze_deg
     side_on = float(abs(arms["left"].ahead) > SIDE_ON)
@@ -161,4 +156,4 @@ def read_posture(now: Values, normal: Values, gaze_deg: tuple[float, float], whe
         ]
     readings.append(("control_panel", arms[inner_side].stretched_out()))
     name, score = next((each for each in readings if each[1] >= 0.75), max(readings, key=lambda each: each[1]))
-    return dict.fromkeys(SCORED, 0.0) | {name: score}
+    return dict.fromkeys(POSTURES, 0.0) | {name: score}

@@ -1,13 +1,12 @@
 """Every setting, declared once. ROS parameters, --params, --set and docs/parameters.md all come from here."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-from obr_ros.core.behaviors import BEHAVIORS, LOOKS, PHONE, SMOKING
+from obr_ros.core.behaviors import BEHAVIORS, LOOKS, PHONE, POSTURES, SMOKING
 from obr_ros.core.declare import Value, flatten, override, setting
 from obr_ros.core.errors import ObrError, suggestion
 from obr_ros.core.limits import MOST_CLASSES, MOST_SEATS
-from obr_ros.core.posture_cues import SCORED
 from obr_ros.core.saved_calibration import parse_normals
 from obr_ros.core.speed import STANDSTILL_KMH
 from obr_ros.core.types import DRIVER, PASSENGER
@@ -15,7 +14,7 @@ from obr_ros.core.types import DRIVER, PASSENGER
 SEVERITIES = ("notice", "warning", "critical")
 BUNDLE_SECTIONS = ("model", "model_hz", "device", "landmarks")
 FEATURE_SECTIONS = ("models_folder", "picture", "seats", "body_hz", "speed", *BUNDLE_SECTIONS)  # that stage reads these
-TRAINED_HOLD_S = 1.0  # a trained model is surer than posture
+POSTURE_HOLD_S, TRAINED_HOLD_S = 2.5, 1.0  # a trained model is surer than posture
 QUARTERS = (0, 90, 180, 270)
 SHARE = (0.0, 1.0)
 
@@ -25,6 +24,7 @@ class Camera:
     width: int = setting(640, "Picture width to ask of a camera device.", "px", (160, 4096))
     height: int = setting(480, "Picture height to ask of a camera device.", "px", (120, 4096))
     fps: float = setting(30.0, "Frame rate to ask of a camera device, and the demo's.", "Hz", (5, 120))
+    jpeg_quality: int = setting(90, "Of obr/image/compressed, which is made only for a subscriber.", limits=(1, 100))
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,14 @@ class Rule:
     release_threshold: float = setting(0.6, "Evidence below this counts towards the end.", limits=SHARE)
     release_s: float = setting(0.2, "Ends, or resets the timer, after this long below that.", "s", (0, 60))
 
+    def check(self, kind: str) -> None:
+        if not self.behaviors and kind != "own":
+            raise ObrError(f"{kind}.behaviors is empty. To switch the alert off, set {kind}.enabled to false.")
+        if 0 < self.escalate_s < self.hold_s:
+            raise ObrError(f"{kind}.escalate_s must be 0, or at least {kind}.hold_s ({self.hold_s:g} s).")
+        if self.release_threshold > self.threshold:
+            raise ObrError(f"{kind}.release_threshold must be at most {kind}.threshold ({self.threshold:g}).")
+
 
 @dataclass(frozen=True)
 class QuietRule(Rule):
@@ -116,6 +124,13 @@ class GlanceRule(QuietRule):
     slow_kmh: float = setting(0.0, "Below this known speed, slow_hold_s replaces hold_s.", "km/h", (0, 200))
     slow_hold_s: float = setting(6.0, "The hold time below slow_kmh.", "s", (0, 60))
     reset_s: float = setting(0.0, "This long on the road forgets earlier glances; 0 is never.", "s", (0, 600))
+
+    def check(self, kind: str) -> None:
+        super().check(kind)
+        if self.slow_kmh and self.slow_hold_s < self.hold_s:
+            raise ObrError(f"{kind}.slow_hold_s must be at least {kind}.hold_s ({self.hold_s:g} s).")
+        if self.total_s > self.window_s:
+            raise ObrError(f"{kind}.total_s must be at most {kind}.window_s ({self.window_s:g} s).")
 
 
 @dataclass(frozen=True)
@@ -163,8 +178,10 @@ class Settings:
     eyes_off_road: GlanceRule = GlanceRule(behaviors=LOOKS, min_speed_kmh=STANDSTILL_KMH, hold_s=3.0, release_s=0.3)
     unresponsive: Rule = Rule(behaviors=("eyes_closed", *LOOKS), severity="critical", hold_s=6.0, release_s=0.3)
     yawning: QuietRule = QuietRule(behaviors=("yawning",), severity="notice", hold_s=1.5, release_s=0.3)
-    phone: QuietRule = replace(POSTURE, behaviors=PHONE, hold_s=2.5)
-    eating_drinking: QuietRule = replace(POSTURE, behaviors=("eating", "drinking"), severity="notice", hold_s=2.5)
+    phone: QuietRule = replace(POSTURE, behaviors=PHONE, hold_s=POSTURE_HOLD_S)
+    eating_drinking: QuietRule = replace(
+        POSTURE, behaviors=("eating", "drinking"), severity="notice", hold_s=POSTURE_HOLD_S
+    )
     smoking: QuietRule = replace(POSTURE, behaviors=SMOKING, severity="notice")
     reaching_behind: QuietRule = replace(POSTURE, behaviors=("reaching_behind",))
     own: QuietRule = QuietRule(release_s=POSTURE.release_s)  # each of its behaviours is a kind of alert by itself
@@ -183,10 +200,12 @@ class Settings:
 
     def for_classes(self, classes: tuple[str, ...]) -> dict[str, Value]:
         """The changes that a bundle with those classes brings: holds that were long for posture's sake shorten."""
-        slow = (
-            kind for kind in ("phone", "eating_drinking") if self.rules[kind].hold_s == Settings().rules[kind].hold_s
-        )
-        covered = [kind for kind in slow if set(SCORED).intersection(self.rules[kind].behaviors) <= set(classes)]
+        slow = {kind: rule for kind, rule in self.rule_sections.items() if kind in ("phone", "eating_drinking")}
+        covered = [
+            kind
+            for kind, rule in slow.items()
+            if rule.hold_s == POSTURE_HOLD_S and set(POSTURES).intersection(rule.behaviors) <= set(classes)
+        ]
         return {"model_classes": classes, **{f"{kind}.hold_s": TRAINED_HOLD_S for kind in covered}}
 
     @property
@@ -197,31 +216,24 @@ class Settings:
 
     def with_changes(self, changes: Mapping[str, object]) -> "Settings":
         settings = override(self, changes)
-        if max(len(settings.model_classes), len(settings.own.behaviors)) > MOST_CLASSES:
-            raise ObrError(f"There are more than {MOST_CLASSES} classes, the limit.")
-        classes = dict.fromkeys([*BEHAVIORS, *settings.model_classes])
-        if taken := sorted({*settings.own.behaviors} & {*settings.rule_sections, "drowsiness", "not_monitored"}):
-            raise ObrError(f"own.behaviors: '{taken[0]}' is a kind of alert already. Add it to that kind's behaviors.")
-        for kind, rule in settings.rule_sections.items():
-            if unknown := [name for name in rule.behaviors if name not in classes]:
-                raise ObrError(f"{kind}.behaviors cannot be '{unknown[0]}'. {suggestion(unknown[0], classes)}")
-            if not rule.behaviors and kind != "own":
-                raise ObrError(f"{kind}.behaviors is empty. To switch the alert off, set {kind}.enabled to false.")
-            if 0 < rule.escalate_s < rule.hold_s:
-                raise ObrError(f"{kind}.escalate_s must be 0, or at least {kind}.hold_s ({rule.hold_s:g} s).")
-            if rule.release_threshold > rule.threshold:
-                raise ObrError(f"{kind}.release_threshold must be at most {kind}.threshold ({rule.threshold:g}).")
-        parse_normals(settings.calibration.normal)
-        names = settings.seats.names
-        for kind, seats in [
-            ("drowsiness", settings.drowsiness.seats),
-            *((k, r.seats) for k, r in settings.rule_sections.items()),
-        ]:
-            if unknown := sorted(set(seats) - set(names)):
-                raise ObrError(f"{kind}.seats: there is no seat '{unknown[0]}'. {suggestion(unknown[0], names)}")
-        glances = settings.eyes_off_road
-        if glances.slow_kmh and glances.slow_hold_s < glances.hold_s:
-            raise ObrError(f"eyes_off_road.slow_hold_s must be at least eyes_off_road.hold_s ({glances.hold_s:g} s).")
-        if glances.total_s > glances.window_s:
-            raise ObrError(f"eyes_off_road.total_s must be at most eyes_off_road.window_s ({glances.window_s:g} s).")
+        settings._check()
         return settings
+
+    def _check(self) -> None:
+        """What no one value shows: that they fit together."""
+        if max(len(self.model_classes), len(self.own.behaviors)) > MOST_CLASSES:
+            raise ObrError(f"There are more than {MOST_CLASSES} classes, the limit.")
+        if taken := sorted({*self.own.behaviors} & {*self.rule_sections, "drowsiness", "not_monitored"}):
+            raise ObrError(f"own.behaviors: '{taken[0]}' is a kind of alert already. Add it to that kind's behaviors.")
+        classes, seats = dict.fromkeys([*BEHAVIORS, *self.model_classes]), self.seats.names
+        for kind, rule in self.rule_sections.items():
+            _check_names(f"{kind}.behaviors cannot be", rule.behaviors, classes)
+            _check_names(f"{kind}.seats: there is no seat", rule.seats, seats)
+            rule.check(kind)
+        _check_names("drowsiness.seats: there is no seat", self.drowsiness.seats, seats)
+        parse_normals(self.calibration.normal)
+
+
+def _check_names(complaint: str, names: tuple[str, ...], known: Collection[str]) -> None:
+    if unknown := [name for name in names if name not in known]:
+        raise ObrError(f"{complaint} '{unknown[0]}'. {suggestion(unknown[0], known)}")

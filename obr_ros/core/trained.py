@@ -6,15 +6,13 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from obr_ros.core.behaviors import LOOKS
+from obr_ros.core.behaviors import FACIAL
 from obr_ros.core.encoding import ROW_NAMES, Encoder, row, softmax
 from obr_ros.core.errors import ObrError
 from obr_ros.core.manifest import Manifest, SequencePart
 from obr_ros.core.sampling import History
 from obr_ros.core.timeline import Every
 from obr_ros.core.types import Features, Floats, SeatFeatures
-
-FACIAL = (*LOOKS, "yawning", "eyes_closed")
 
 Model = Callable[[Floats], Floats]  # one input to its logits
 

@@ -6,10 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from obr_ros.core.behaviors import LOOKS, NORMAL
+from obr_ros.core.behaviors import FACIAL, LOOKS, NORMAL
 from obr_ros.core.sampling import Times
 from obr_ros.core.timeline import GAP_S
-from obr_ros.core.trained import FACIAL
 from obr_ros.core.types import Floats
 from obr_ros.io.labels import UNSURE
 from obr_training.teach.watch import BUNDLE, CUES, Opinion, Watched

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from obr_ros.core import layout
+from obr_ros.core.behaviors import FACIAL
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
-from obr_ros.core.trained import FACIAL
 from obr_ros.core.types import DRIVER, Floats, Image
 from obr_ros.io.cells import to_cell
 from obr_ros.io.labels import UNSURE
