@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from obr_ros.perception.runtime import Network
 
 GOLDEN_TOLERANCE = 0.15  # of a score: INT8 kernels round differently from one processor to the next
+DAMAGE = BadZipFile, EOFError, LookupError, MemoryError, RuntimeError, TypeError, ValueError, zlib.error
 
 
 class Bundle:
@@ -34,19 +35,9 @@ class Bundle:
             network = self._network(part)
             with np.load(self._archive(part.golden_file), allow_pickle=False) as golden:
                 scores, expected = softmax(network(golden["input"])), golden["scores"]
-            golden_fits = scores.shape == (len(self.manifest.classes),) and np.allclose(
-                scores, expected, atol=GOLDEN_TOLERANCE
-            )
-        except (
-            BadZipFile,
-            EOFError,
-            LookupError,
-            MemoryError,
-            RuntimeError,
-            TypeError,
-            ValueError,
-            zlib.error,
-        ) as error:
+            one_a_class = scores.shape == (len(self.manifest.classes),)
+            golden_fits = one_a_class and np.allclose(scores, expected, atol=GOLDEN_TOLERANCE)
+        except DAMAGE as error:
             raise ObrError(f"{self.folder / part.file} cannot be run: {error}") from None
         if network.input().shape != self._input_shape(part):
             raise ObrError(f"{self.folder}: its manifest does not describe the input of {part.file}. {REFIT}")

@@ -32,10 +32,9 @@ class _Detector:
         logits = self.network.output(1)[:, 0].copy()
         found = np.flatnonzero(logits > 0)
         found = found[np.argsort(-logits[found])]
-        rows = self.network.output(0)[found, :8].reshape(-1, 4, 2) * (whole.size / self._side)
-        rows[:, [0, 2, 3]] += (self._anchors[found] * (whole.size / self._side) + whole.matrix(self._side)[:, 2])[
-            :, None
-        ]
+        scale, corner = whole.size / self._side, whole.matrix(self._side)[:, 2]
+        rows = self.network.output(0)[found, :8].reshape(-1, 4, 2) * scale  # centre, size and two points
+        rows[:, [0, 2, 3]] += self._anchors[found, None] * scale + corner
         while len(rows):
             same = np.hypot(*(rows[:, 0] - rows[0, 0]).T) <= abs(rows[0, 1, 0]) / 2
             mean, rows = rows[same].mean(axis=0), rows[~same]

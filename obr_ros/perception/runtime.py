@@ -1,9 +1,7 @@
 """Running TFLite graphs."""
 
-import os
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +9,7 @@ from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
 
 from obr_ros.core.types import Floats
+from obr_ros.io.quiet import quiet_stderr
 
 
 class Network:
@@ -19,7 +18,7 @@ class Network:
     threads = 1  # for those made from now on. More are sooner done but spin, so only offline work raises it.
 
     def __init__(self, model: bytes, delegates: Sequence[Any] = ()) -> None:
-        with quiet_stderr():  # LiteRT announces its delegate there
+        with quiet_stderr:  # LiteRT announces its delegate there
             self._interpreter = Interpreter(
                 model_content=model, num_threads=self.threads, experimental_delegates=list(delegates)
             )
@@ -55,15 +54,3 @@ class Network:
 
 def parse(model: bytes) -> Any:
     return schema.ModelT.InitFromPackedBuf(model, 0)
-
-
-@contextmanager
-def quiet_stderr() -> Iterator[None]:
-    saved, null = os.dup(2), os.open(os.devnull, os.O_WRONLY)
-    os.dup2(null, 2)
-    try:
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
-        os.close(null)

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from obr_ros.analysis.notes import kept_notes
 from obr_ros.io.params import parse_pairs
-from obr_ros.perception.runtime import quiet_stderr
+from obr_ros.io.quiet import quiet_stderr
 from obr_training.cli.compile import NO_COMPILER
 from obr_training.cli.data import cache_of, headline, read, source_of
 from obr_training.data.enrolment import mounting_files
@@ -23,7 +23,7 @@ def main(args: Namespace) -> None:
     kind = "enrolment" if mounting_files(source.path) and source.kind == "recordings" else source.kind
     recipe = choose_recipe(args.recipe, kind, parse_pairs(args.set))
 
-    with quiet_stderr():  # these take seconds, so they wait for the quick checks; and they chatter
+    with quiet_stderr:  # these take seconds, so they wait for the quick checks; and they chatter
         from obr_training.fit import Fit
         from obr_training.loop import Hardware
         from obr_training.models.frame import check_frame_model

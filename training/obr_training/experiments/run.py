@@ -14,7 +14,7 @@ from obr_ros.analysis.cache_key import digest
 from obr_ros.analysis.notes import kept_notes
 from obr_ros.core.errors import ObrError
 from obr_ros.io.files import written_whole
-from obr_ros.perception.runtime import quiet_stderr
+from obr_ros.io.quiet import quiet_stderr
 from obr_training.data.dataset import Dataset
 from obr_training.data.fingerprint import code_key, data_key
 from obr_training.data.shared import load_shared, share
@@ -58,7 +58,7 @@ def _saved(folder: Path) -> Result | None:
 
 
 def _run(trial: Trial, shared: Path, drives: Drives | None, folder: Path) -> Result:
-    with quiet_stderr():  # only a worker needs torch
+    with quiet_stderr:  # only a worker needs torch
         from obr_training.experiments.measure import measure
 
     settle_libraries()

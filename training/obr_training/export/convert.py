@@ -19,7 +19,7 @@ from torch import nn
 from obr_ros.core.errors import ObrError
 from obr_ros.core.trained import Model
 from obr_ros.core.types import Floats
-from obr_ros.perception.runtime import quiet_stderr
+from obr_ros.io.quiet import quiet_stderr
 
 VALUES_PER_SAMPLE = 1024
 
@@ -105,5 +105,5 @@ def _self_contained(model: bytes) -> bytes:
 @contextmanager
 def _quiet() -> Iterator[None]:
     """These tools narrate from Python and from C++."""
-    with quiet_stderr(), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+    with quiet_stderr, redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
         yield

@@ -7,7 +7,7 @@ import numpy as np
 
 from obr_ros.core.errors import ObrError
 from obr_ros.core.types import Floats, Image
-from obr_ros.perception.runtime import quiet_stderr
+from obr_ros.io.quiet import quiet_stderr
 
 THINGS = {
     "drink": ("a hand holding a cup", "a hand holding a bottle", "a person drinking"),
@@ -28,7 +28,7 @@ class Siglip:
             raise ObrError(f"SigLIP needs the extra obr_training[suggest], which is not installed. {WITHOUT}")
         texts = [f"a photo of {text}." for texts in (*THINGS.values(), NOTHING) for text in texts]
         self._firsts = np.cumsum([0, *map(len, THINGS.values())])
-        with quiet_stderr():  # these take seconds, and chatter
+        with quiet_stderr:  # these take seconds, and chatter
             from transformers import AutoModel, AutoProcessor
 
             try:
