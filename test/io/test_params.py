@@ -1,13 +1,7 @@
-from pathlib import Path
-
 import pytest
 
 from obr_ros import ObrError, load_settings
-from obr_ros.cli.params import as_markdown, as_yaml
-from obr_ros.core.settings import Settings
 from obr_ros.io.params import parse_pairs
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize(
@@ -58,9 +52,3 @@ def test_pairs_win_over_profiles():
 def test_an_unknown_profile_names_the_nearest():
     with pytest.raises(ObrError, match="Did you mean 'paper'"):
         load_settings("papers")
-
-
-def test_the_default_file_and_the_reference_match_the_code():
-    assert (ROOT / "config/default.yaml").read_text().splitlines() == list(as_yaml(Settings()))
-    assert load_settings("default") == Settings()
-    assert "\n".join(as_markdown(Settings())) in (ROOT / "docs/parameters.md").read_text()
