@@ -21,11 +21,36 @@ rosidl_generate_interfaces(${PROJECT_NAME} ${messages} DEPENDENCIES builtin_inte
 ament_get_python_install_dir(python_dir)
 install(DIRECTORY obr_ros DESTINATION ${python_dir} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
-install(PROGRAMS scripts/obr DESTINATION bin)
-install(PROGRAMS scripts/obr DESTINATION lib/${PROJECT_NAME})
+
+# The programs name their Python, so that nothing has to be activated: that of `make workspace`, or else the build's own.
+if(NOT OBR_PYTHON)
+  file(GLOB OBR_PYTHON CONFIGURE_DEPENDS .venv-workspace/bin/python)
+endif()
+if(NOT OBR_PYTHON)
+  set(OBR_PYTHON ${Python3_EXECUTABLE})
+  message(WARNING "The nodes will run on ${OBR_PYTHON}. Unless that has everything in requirements.txt, "
+                  "run 'make -C ${CMAKE_CURRENT_SOURCE_DIR} workspace' and build again.")
+endif()
 foreach(node camera player features classifier alerts overlay recorder)
-  install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${node})
+  configure_file(scripts/node programs/${node} @ONLY)
 endforeach()
+configure_file(scripts/obr programs/obr @ONLY)
+configure_file(scripts/plan programs/plan @ONLY)
+install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/programs/ DESTINATION lib/${PROJECT_NAME} USE_SOURCE_PERMISSIONS)
+install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/programs/obr DESTINATION bin)
+
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  foreach(test core/test_alerts test_formats test_monitor nodes/test_serialization nodes/test_run nodes/test_launch)
+    get_filename_component(name ${test} NAME)
+    # With the checkout off the path, it is the installed package that is tested.
+    ament_add_pytest_test(${name} test/${test}.py
+      PYTHON_EXECUTABLE ${OBR_PYTHON}
+      ENV "PYTEST_ADDOPTS=--override-ini=pythonpath="
+      APPEND_ENV PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/test
+      TIMEOUT 900)
+  endforeach()
+endif()
 
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

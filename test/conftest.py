@@ -1,9 +1,13 @@
 import os
 import signal
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from _pytest.reports import CollectReport  # public only since pytest 7, and Humble has 6
 from hypothesis import settings
+
+NEEDS = {"test/nodes/": "rclpy", "test/training/": "torch"}
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 signal.signal(signal.SIGINT, signal.default_int_handler)  # in a background job, children would inherit "ignore"
@@ -16,8 +20,18 @@ settings.load_profile("quick")
 def pytest_collection_modifyitems(items):
     """Tests that share dear fixtures go to one worker: all of training, and each other file."""
     for item in items:
-        training = item.path.is_relative_to(Path(__file__).with_name("training"))
-        item.add_marker(pytest.mark.xdist_group("training" if training else item.path.stem))
+        file = item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group("training" if file.startswith("test/training/") else Path(file).stem))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_make_collect_report(collector):
+    """Skips a file before it is imported, if what its folder needs is absent."""
+    for folder, module in NEEDS.items():
+        if isinstance(collector, pytest.Module) and collector.nodeid.startswith(folder) and not find_spec(module):
+            reason = (collector.nodeid, 0, f"{module} is not installed")
+            return CollectReport(collector.nodeid, "skipped", reason, [])
+    return None
 
 
 @pytest.fixture(scope="session")

@@ -16,11 +16,14 @@ RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 
 
 def need_ros(command: str, subnet: bool) -> None:
-    if not (find_spec("rclpy") and find_spec("obr_ros.msg")):
+    if not find_spec("obr_ros.msg"):
         raise ObrError(
-            f"'{command}' needs ROS 2, and obr_ros was installed without it: the ROS wheels are for x86-64 Linux and "
-            "Python 3.10 to 3.12. Source ROS 2 and install obr_ros again. 'obr analyze' works as it is."
+            f"'{command}' needs ROS 2, and this obr_ros was built without it: the ROS wheels exist only for x86-64 "
+            "Linux and Python 3.10 to 3.12. Install it from source there, or with ROS 2 sourced. "
+            "'obr analyze' works as it is."
         )
+    if not find_spec("rclpy"):
+        raise ObrError(f"'{command}' needs the ROS 2 that obr_ros was built with. Source its setup.bash first.")
     if subnet:
         os.environ[RANGE] = "SUBNET"
     else:
