@@ -53,7 +53,9 @@ def test_rosdep_and_the_requirements_supply_every_import(built):
     providers = packages_distributions()
     for module in imports("obr_ros", "launch") - keys - {"obr_ros", "cv2"}:
         assert wanted.keys() & map(canonicalize_name, providers.get(module, [])), module
-    named = re.findall(r"\b(?!autoware)(\w+_msgs)/msg/", "".join(path.read_text("utf-8") for path in sources("obr_ros")))
+    named = re.findall(
+        r"\b(?!autoware)(\w+_msgs)/msg/", "".join(path.read_text("utf-8") for path in sources("obr_ros"))
+    )
     assert {"python3-opencv", *named} <= keys  # a type that is named as text; Autoware's users have its own
 
 
