@@ -95,7 +95,7 @@ class BuildMessages(build_ext):
         package = Path(self.build_lib, "obr_ros")
         shutil.rmtree(package)  # it may hold modules of an earlier build
         shutil.copytree(generated, package, ignore=shutil.ignore_patterns("__pycache__", "*.c"))
-        patterns = ("lib/*.so", "lib/obr_ros/*", "share/**/*")
+        patterns = ("include/**/*", "lib/*.so", "lib/obr_ros/*", "share/**/*")
         files = [path for pattern in patterns for path in prefix.glob(pattern) if path.is_file()]
         self.distribution.data_files = [(str(path.parent.relative_to(prefix)), [str(path)]) for path in files]
 
