@@ -1,0 +1,109 @@
+"""Each page's `obr` and `ros2` commands, typed in order into a folder with the files that the manual speaks of.
+
+A video of the drawn driver stands in for the camera. test/training runs the commands of `obr-train`.
+"""
+
+import json
+import re
+import shutil
+import signal
+from importlib.util import find_spec
+
+import pytest
+from helpers.manual import PAGES, ROOT, pages_with
+from helpers.videos import write_video
+
+import obr_ros
+from obr_ros.core.types import Status
+from obr_ros.io.demo import Act, Story, frames
+from obr_ros.nodes.plan import launch_plan
+from obr_ros.perception.models import cache_folder, load_models
+
+NAP = Story(3, [Act("eyes_closed", 1.2, 4)])
+OWN_CLASSES = ["normal", "phone_talk_right", "drinking", "chewing", "reading", "no_belt"]
+SHEETS = {
+    "events.csv": "clip,label,start_s,end_s\nmonday.mp4,eyes_closed,1.2,3\ntuesday.mp4,eyes_closed,1.2,3\n",
+    "clips.csv": "clip,subject,glasses\nmonday.mp4,1,no\ntuesday.mp4,2,yes\n",
+}
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("manual")
+    video = write_video(folder / "drive.mp4", frames(NAP, fps=10))
+    (folder / "drives").mkdir()
+    for name in ("drives/monday.mp4", "drives/tuesday.mp4"):
+        shutil.copy(video, folder / name)
+    for name, text in {**SHEETS, "my.yaml": "yawning: {hold_s: 2}\n"}.items():
+        (folder / name).write_text(text)
+    shutil.copy(ROOT / "test/formats/1/nap.mcap", folder / "drive.mcap")
+    manifest = shutil.copytree(ROOT / "test/formats/1/bundle", folder / "cab") / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"classes": OWN_CLASSES}))
+    load_models()
+    for name in ("models", "opt/obr/models", ".cache/obr_ros/models"):
+        shutil.copytree(cache_folder(), folder / name)
+    return folder
+
+
+@pytest.fixture
+def desk(files, tmp_path, monkeypatch):
+    """It is also the home folder, and stands for the root of /opt, /etc and /var."""
+    folder = shutil.copytree(files, tmp_path / "desk")
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / ".cache"))
+    return folder
+
+
+def here(word):
+    word = re.sub(r"^(source:=)?(0|/dev/video0)$", r"\1drive.mp4", word).replace("BAG", "drive.mcap")
+    return re.sub(r"(^|=)/(opt|etc|var)/", r"\1\2/", word)
+
+
+def watch(ros, process, status=Status.OK):
+    """Until the state is that, and then Ctrl-C."""
+    ros.states.clear()
+    ros.wait(lambda: process.poll() is not None or any(state.status == status for state in ros.states), 60)
+    process.send_signal(signal.SIGINT)
+    assert ros.finish(process) == 0, process.log()
+    assert any(state.status == status for state in ros.states), process.log()
+
+
+def obr(ros, words):
+    process = ros.obr(*words, *["--seconds", "1"] * (words[0] == "bench"))
+    if words[0] == "run" and words[1].startswith(("demo", "topic:")):
+        watch(ros, process)
+        return
+    status, said = (2, "Coral") if "device=coral" in words else (0, "raised" * (words[0] == "run"))
+    assert ros.finish(process) == status, process.log()
+    assert said in process.log()
+
+
+def ros2(ros, words):
+    verb, package, name, *arguments = [*words, ""][:3] + words[3:]
+    if (verb, package) == ("run", "obr_ros"):
+        watch(ros, ros.start_node(name, *arguments[1:]), Status.FAULT)
+    elif (verb, package) == ("launch", "obr_ros"):
+        assert (ROOT / "launch" / name).is_file()
+        given = dict(argument.split(":=") for argument in arguments)
+        assert launch_plan({"source": given.get("bag", ""), **given})
+        if find_spec("launch_ros"):
+            watch(ros, ros.start("ros2", *words))
+
+
+@pytest.mark.parametrize("page", pages_with("obr", "ros2"), ids=str)
+def test_the_commands_work(page, desk, ros):
+    commands = [list(map(here, words)) for words in page.commands("obr", "ros2")]
+    topics = {word.partition("topic:")[2] for words in commands for word in words} - {""}
+    for topic in topics:
+        ros.start_node("camera", "-r", f"obr/image:={topic}", source="demo", **{"camera.fps": 10})
+    for program, *words in commands:
+        print("$", program, *words)
+        {"obr": obr, "ros2": ros2}[program](ros, words)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "obr_ros." in "".join(page.blocks("python"))], ids=str)
+def test_the_python_runs(page, desk):
+    time_s, image = next(frames(NAP))
+    for block in page.blocks("python"):
+        exec(block, {"obr_ros": obr_ros, "image_bgr": image, "time_s": time_s})
