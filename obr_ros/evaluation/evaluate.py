@@ -2,33 +2,32 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import add
 from typing import Any
 
-from obr_ros.core.declare import flatten
 from obr_ros.core.errors import ObrError, suggestion
 from obr_ros.core.metrics.events import MIN_TIOU, Tally
-from obr_ros.core.settings import Settings
 from obr_ros.evaluation.baselines import BASELINES
-from obr_ros.evaluation.replay import replay
 from obr_ros.evaluation.scoring import TUNED_GATE, Counts, Scored, score_track
+from obr_ros.evaluation.settings import agreed_settings, without_plumbing
 from obr_ros.evaluation.study import Study
 from obr_ros.evaluation.sweep import Point, sweep_points
 from obr_ros.evaluation.tuning import choose, held_out, split_by_person, total
-from obr_ros.io.params import load_settings
 from obr_ros.report.timeline import Timeline
 
 VERSION = 1
-ALERT_SECTIONS = ("strict_gate", "drowsiness", "not_monitored")  # with the rules, what a replay can change
-PLUMBING = ("source", "camera.", "models_folder", "record.", "overlay")  # no result depends on these
+UNTUNED = (
+    "Nothing is tuned on other people: the baselines run at their defaults, and tuned.yaml is untested. "
+    "That takes two people or more, and a subject for every recording (see --clips)."
+)
 
 
 @dataclass(frozen=True)
 class Options:
     params: Sequence[str] = ()
-    changes: Mapping[str, object] | None = None
+    changes: Mapping[str, object] = field(default_factory=dict)
     by: Sequence[str] = ()
     min_tiou: float = MIN_TIOU
     max_false_per_hour: float | None = None
@@ -42,27 +41,22 @@ class Evaluation:
 
 
 def evaluate(study: Study, options: Options) -> Evaluation:
-    settings = _settings(study, options)
+    settings = agreed_settings(study.recordings, options.params, options.changes)
     sweeps = {kind: sweep_points(settings, kind) for kind, rule in settings.rules.items() if rule.enabled}
     by = list(dict.fromkeys([*options.by, "subject", "seat", "recording"]))
-    tracks = []
-    for track in study.tracks():
-        unchanged = _deciding(track.results.settings) == _deciding(settings)
-        alerts = track.results.alerts if unchanged else replay(track.table.replay(), settings)
-        tracks.append(score_track(track, alerts, settings, sweeps, by, options.min_tiou))
-
+    tracks = [score_track(track, settings, sweeps, by, options.min_tiou) for track in study.tracks()]
     columns = set[str]().union(*(track.columns for track in tracks))
     if unknown := [column for column in options.by if column not in columns]:
         raise ObrError(f"The labels have no column '{unknown[0]}'. {suggestion(unknown[0], sorted(columns))}")
+
     folds = [[tracks[at] for at in fold] for fold in split_by_person([track.people for track in tracks])]
     whole = reduce(add, (track.whole for track in tracks))
     gate = {kind: sum((track.kinds.get(kind, Tally()) for track in tracks), Tally()) for kind in sweeps}
     methods = {"gate": _method(gate, whole.events.watched_s)}
-    for method in [TUNED_GATE] * (len(folds) > 1) + [*BASELINES]:
+    for method in [TUNED_GATE, *BASELINES] if len(folds) > 1 else BASELINES:
         methods[method] = _tuned(method, sweeps, folds, options, whole.events.watched_s)
     swept = {kind: _sweep(kind, points, tracks, options) for kind, points in sweeps.items() if gate[kind].watched_s}
     breakdowns = {column: _breakdown(column, tracks) for column in by}
-    untuned = "Nothing is tuned, and the baselines run at their defaults: that takes two people or more, and a subject"
     metrics = {
         "format_version": VERSION,
         "recordings": list(study.recordings),
@@ -70,7 +64,7 @@ def evaluate(study: Study, options: Options) -> Evaluation:
         "min_tiou": options.min_tiou,
         "max_false_per_hour": options.max_false_per_hour,
         "tuning_folds": len(folds),
-        "notes": study.notes + [f"{untuned} for every recording (see --clips)."] * (len(folds) < 2),
+        "notes": study.notes if len(folds) > 1 else [*study.notes, UNTUNED],
         "frames": whole.frames.summary(),
         "events": whole.events.summary(),
         "kinds": methods["gate"]["kinds"],
@@ -80,33 +74,9 @@ def evaluate(study: Study, options: Options) -> Evaluation:
         "sweep": swept,
         "errors": [error for track in tracks for error in track.errors],
     }
-    parameters: dict[str, object] = {
-        name: value for name, value in settings.changes.items() if not name.startswith(PLUMBING)
-    }
-    for sweep in swept.values():
-        parameters |= sweep["chosen"]["changes"]
+    chosen = {name: value for sweep in swept.values() for name, value in sweep["chosen"]["changes"].items()}
     worst_first = sorted(tracks, key=lambda track: -len(track.errors))
-    return Evaluation(metrics, parameters, [track.timeline for track in worst_first])
-
-
-def _deciding(settings: Settings) -> dict[str, object]:
-    sections = {*ALERT_SECTIONS, *settings.rule_sections}
-    return {name: value for name, value in flatten(settings).items() if name.partition(".")[0] in sections}
-
-
-def _settings(study: Study, options: Options) -> Settings:
-    """Those of the analysis, with the user's on top."""
-    wanted = {}
-    for name, results in study.recordings.items():
-        wanted[name] = settings = load_settings(*options.params, changes=options.changes, base=results.settings)
-        before, deciding = flatten(results.settings), _deciding(settings)
-        first, agreed = next(iter(wanted.items()))
-        for setting, value in flatten(settings).items():
-            if value != before[setting] and setting not in deciding and not setting.startswith(PLUMBING):
-                raise ObrError(f"{setting} acts before the scores that {name} has stored. Give it to 'obr analyze'.")
-        if differing := [setting for setting, value in _deciding(agreed).items() if value != deciding[setting]]:
-            raise ObrError(f"{first} and {name} were analysed with different {differing[0]}. Choose one with --set.")
-    return agreed
+    return Evaluation(metrics, without_plumbing(settings.changes) | chosen, [track.timeline for track in worst_first])
 
 
 def _method(kinds: Mapping[str, Tally], watched_s: float) -> dict[str, Any]:

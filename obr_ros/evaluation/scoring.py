@@ -6,15 +6,14 @@ from dataclasses import dataclass, replace
 
 from obr_ros.core.metrics.events import Matching, Tally
 from obr_ros.core.metrics.frames import Confusion
-from obr_ros.core.metrics.spans import Spans
+from obr_ros.core.metrics.spans import ALWAYS, Spans
 from obr_ros.core.settings import Settings
 from obr_ros.evaluation.baselines import BASELINES
-from obr_ros.evaluation.replay import KindReplay, alert_times
+from obr_ros.evaluation.replay import alert_times, alerts_under, replay_kind
 from obr_ros.evaluation.sweep import Point
-from obr_ros.evaluation.track import ALWAYS, NO_VALUE, Track
+from obr_ros.evaluation.track import NO_VALUE, Track
 from obr_ros.evaluation.tuning import Trial
 from obr_ros.io.labels import key
-from obr_ros.io.results.alerts import AlertRow
 from obr_ros.report.timeline import ScoreBins, Timeline, draw_timeline
 
 TUNED_GATE = "tuned_gate"
@@ -44,22 +43,22 @@ class Scored:
 
 def score_track(
     track: Track,
-    alerts: list[AlertRow],
     settings: Settings,
     sweeps: Mapping[str, list[Point]],
     by: Sequence[str],
     min_tiou: float,
 ) -> Scored:
-    alerts = [row for row in alerts if row.seat == track.seat]
+    alerts = alerts_under(track, settings)
     rules = {kind: settings.rules[kind] for kind in sweeps if track.seat in settings.rules[kind].seats}
     watched_s = track.watched_s()
     matchings: dict[str, Matching] = {}
     trials: dict[tuple[str, str], Trial] = {}
     for kind, rule in rules.items():
-        reference, gate = track.reference(rule), KindReplay(track, kind)
+        reference, points = track.reference(rule), sweeps[kind]
         matchings[kind] = Matching(reference, alert_times(alerts, track.seat, kind), min_tiou)
         methods = {name: baseline(track, rule) for name, baseline in BASELINES.items()}
-        methods[TUNED_GATE] = ((point.words, gate.alerts(point.alone)) for point in sweeps[kind])
+        swept = replay_kind(track, kind, [point.alone for point in points])
+        methods[TUNED_GATE] = zip((point.words for point in points), swept, strict=True)
         for method, tried in methods.items():
             trials[method, kind] = {
                 each: Matching(reference, times, min_tiou).tally(watched_s) for each, times in tried

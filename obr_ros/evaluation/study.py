@@ -9,8 +9,9 @@ from obr_ros.core.behaviors import BEHAVIORS
 from obr_ros.core.errors import ObrError, suggestion
 from obr_ros.core.types import DRIVER
 from obr_ros.evaluation.track import FEATURES, Track
-from obr_ros.io.labels import SEATS, find_recording, key, match_clips, read_clip_columns, read_labels
+from obr_ros.io.labels import SEATS, Span, find_recording, key, match_clips, read_clip_columns, read_labels
 from obr_ros.io.results import FRAMES, Results
+from obr_ros.io.results.table import Doubles
 
 LISTED = 8
 
@@ -41,32 +42,44 @@ class Study:
         self._fps = fps
 
     def tracks(self) -> Iterator[Track]:
-        """The driver and each labelled seat, with one recording in memory at a time."""
+        """The driver and each labelled seat, each read when its turn comes."""
         for name, results in self.recordings.items():
-            table = results.table(FEATURES)
-            time_s = table.time_s[table.frame_bounds[:-1]]
-            if not len(time_s):
-                raise ObrError(f"{results.folder} has no frames, so its labels cannot be scored.")
-            if len(back := np.flatnonzero(np.diff(time_s) < 0)):
-                raise ObrError(
-                    f"{results.folder}: time jumps back at {time_s[back[0]]:.1f} s, so a label's time is ambiguous. "
-                    "Cut the recording in two there."
-                )
-            spans = [span for clip in self._clips[name] for span in clip.spans(time_s, results.duration_s, self._fps)]
-            seen = {DRIVER, *table.seat} - {""}
-            seats = {key(seat): seat for seat in (*SEATS, *sorted(seen))}
-            for span in spans:
-                if key(span.seat) not in seats:
-                    raise ObrError(
-                        f"{span.where}: {name} has no seat '{span.seat}'. {suggestion(span.seat, seats.values())} "
-                        "Or give it a seat, or 'ignore', in a --map file."
-                    )
-            for seat in dict.fromkeys([DRIVER, *(seats[key(span.seat)] for span in spans)]):
-                if seat in seen or any(seat in rule.seats for rule in results.settings.rules.values()):
-                    own = [span for span in spans if key(span.seat) == key(seat)]
-                    yield Track(name, seat, results, table, self.classes, own, self._columns.get(name, {}))
-                else:
-                    self.notes.append(f"{name}: the {seat}'s labels are left out, as that seat was not watched.")
+            yield from self._tracks(name, results)
+
+    def _tracks(self, name: str, results: Results) -> Iterator[Track]:
+        table = results.table(DRIVER, FEATURES)
+        _check_times(results.folder, table.time_s)
+        spans = [span for clip in self._clips[name] for span in clip.spans(table.time_s, results.duration_s, self._fps)]
+        for seat, own in _by_seat(spans, name, results.seats).items():
+            if seat not in results.seats and not any(seat in rule.seats for rule in results.settings.rules.values()):
+                self.notes.append(f"{name}: the {seat}'s labels are left out, as that seat was not watched.")
+                continue
+            table = table if seat == DRIVER else results.table(seat, FEATURES)
+            yield Track(name, results, table, self.classes, own, self._columns.get(name, {}))
+
+
+def _check_times(folder: Path, time_s: Doubles) -> None:
+    if not len(time_s):
+        raise ObrError(f"{folder} has no frames, so its labels cannot be scored.")
+    if len(back := np.flatnonzero(np.diff(time_s) < 0)):
+        raise ObrError(
+            f"{folder}: time jumps back at {time_s[back[0]]:.1f} s, so a label's time is ambiguous. "
+            "Cut the recording in two there."
+        )
+
+
+def _by_seat(spans: list[Span], recording: str, occupied: list[str]) -> dict[str, list[Span]]:
+    """The driver's first, even if there are none."""
+    seats = {key(seat): seat for seat in (*SEATS, *occupied)}
+    grouped: dict[str, list[Span]] = {DRIVER: []}
+    for span in spans:
+        if key(span.seat) not in seats:
+            raise ObrError(
+                f"{span.where}: {recording} has no seat '{span.seat}'. {suggestion(span.seat, seats.values())} "
+                "Or give it a seat, or 'ignore', in a --map file."
+            )
+        grouped.setdefault(seats[key(span.seat)], []).append(span)
+    return grouped
 
 
 def _find_results(folder: Path) -> dict[str, Results]:

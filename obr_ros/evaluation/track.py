@@ -1,21 +1,21 @@
 """One seat of one recording: what the monitor saw on each frame, and what the labels say."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from obr_ros.core.metrics.events import Reference
 from obr_ros.core.metrics.frames import UNKNOWN, Confusion, predict
-from obr_ros.core.metrics.spans import Spans, inside, merged, without
+from obr_ros.core.metrics.spans import ALWAYS, Spans, inside, merged, without
 from obr_ros.core.settings import Rule
 from obr_ros.core.timeline import GAP_S, TOLERANCE_S
 from obr_ros.io.labels import UNLABELLED, UNSURE, Span, frame_classes
 from obr_ros.io.results import Results
-from obr_ros.io.results.table import Doubles, FrameTable
+from obr_ros.io.results.table import Doubles, SeatTable
 
 FEATURES = ("eye_open_left", "eye_open_right", "mouth_open")  # all that the landmark baseline reads
-ALWAYS = np.array([[-np.inf, np.inf]])
 NO_VALUE = "(none)"
 
 
@@ -23,27 +23,25 @@ class Track:
     def __init__(
         self,
         name: str,
-        seat: str,
         results: Results,
-        table: FrameTable,
+        table: SeatTable,
         classes: Sequence[str],
         spans: list[Span],
         columns: Mapping[str, str],
     ) -> None:
-        self.name, self.seat, self.results, self.table, self.classes = name, seat, results, table, tuple(classes)
-        self.spans, self._columns = spans, {**columns, "recording": name, "seat": seat}
-        self.bounds = table.frame_bounds
-        self.time_s = table.time_s[self.bounds[:-1]]
+        """`classes` are those of all the recordings, and `columns` hold throughout this one."""
+        self.name, self.seat, self.results, self.classes = name, table.seat, results, tuple(classes)
+        self.spans, self._columns = spans, {**columns, "recording": name, "seat": table.seat}
+        self.time_s = table.time_s
         steps_s = np.diff(self.time_s, append=results.duration_s)
         self.step_s = np.where(steps_s <= GAP_S + TOLERANCE_S, steps_s, 0.0)  # nobody is watched during a gap
 
-        rows = np.flatnonzero((table.seat == seat) & (table.fault == ""))
-        frames = np.searchsorted(self.bounds, rows, "right") - 1
+        faulty = table.fault != ""
         self.scores = np.full((len(self.time_s), len(classes)), np.nan)
-        self.scores[np.ix_(frames, self.indices(table.classes))] = table.scores[rows]
-        features = np.full((len(self.time_s), len(FEATURES)), np.nan)
-        features[frames] = table.features[rows]
-        self.features: dict[str, Doubles] = dict(zip(FEATURES, features.T, strict=True))
+        self.scores[:, self.indices(table.classes)] = table.scores
+        self.scores[faulty] = np.nan
+        self.features: dict[str, Doubles] = dict(zip(FEATURES, np.where(faulty, np.nan, table.features.T), strict=True))
+        self.table = replace(table, classes=self.classes, scores=self.scores)
 
         self.predicted = predict(self.scores)
         self._labelled = frame_classes(spans, self.time_s, classes, self.predicted)

@@ -1,7 +1,7 @@
 """report.html: what happened in one recording."""
 
 from base64 import b64encode
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -16,17 +16,14 @@ from obr_ros.report.timeline import ScoreBins, draw_timeline
 def write_report(folder: Path, pictures: Mapping[int, bytes] = {}) -> None:
     """`pictures` are JPEGs, by the alert's row in alerts.csv, counted from 0 below the header."""
     results = Results(folder)
-    bins: dict[str, ScoreBins] = defaultdict(lambda: ScoreBins(results.duration_s, results.classes))
+    seats = sorted(results.seats, key=lambda seat: (seat != DRIVER, seat))
+    bins = {seat: ScoreBins(results.duration_s, results.classes) for seat in seats}
     faults, driver_frames = Counter[str](), 0
-    for table in results.chunks():
-        faults.update(filter(None, table.fault[table.frame_bounds[:-1]]))
-        driver_frames += int(np.sum((table.seat == DRIVER) & ~np.isnan(table.scores).all(axis=1)))
-        for seat in {DRIVER, *bins, *table.seat} - {""}:
-            own = table.seat == seat
-            bins[seat].add(table.time_s[own], table.scores[own])
-            absent_s = np.setdiff1d(table.time_s, table.time_s[own])
-            bins[seat].add(absent_s, np.full((len(absent_s), len(table.classes)), np.nan))
-    seats = sorted({DRIVER, *bins, *(row.seat for row in results.alerts)}, key=lambda seat: (seat != DRIVER, seat))
+    for tables in results.chunks():
+        faults.update(filter(None, tables[DRIVER].fault))
+        driver_frames += int(np.sum(~np.isnan(tables[DRIVER].scores).all(axis=1)))
+        for seat, table in tables.items():
+            bins[seat].add(table.time_s, table.scores)
     write_page(
         folder / "report.html",
         "analysis.html",

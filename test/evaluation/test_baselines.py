@@ -1,13 +1,11 @@
 import numpy as np
 import pytest
-from helpers.results import story_frames, write_results
+from helpers.results import driver_track, story_frames, write_results
 from helpers.stories import ASLEEP, ROAD
 
-from obr_ros.core.behaviors import BEHAVIORS
 from obr_ros.core.metrics.events import Tally
 from obr_ros.core.settings import Settings
 from obr_ros.evaluation.baselines import BASELINES
-from obr_ros.evaluation.track import FEATURES, Track
 from obr_ros.evaluation.tuning import choose, held_out, split_by_person
 
 
@@ -22,7 +20,7 @@ from obr_ros.evaluation.tuning import choose, held_out, split_by_person
 )
 def test_each_baseline_on_a_blink_and_a_nap(tmp_path, name, alerts):
     results = write_results(tmp_path, story_frames([(2, ROAD), (0.2, ASLEEP), (2.8, ROAD), (3, ASLEEP), (2, ROAD)]))
-    track = Track("drive", "driver", results, results.table(FEATURES), BEHAVIORS, [], {})
+    track = driver_track(results)
     _, default = next(BASELINES[name](track, Settings().eyes_closed))
     assert default == pytest.approx(np.array(alerts))
 

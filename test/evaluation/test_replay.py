@@ -2,14 +2,12 @@ import math
 import random
 
 import pytest
-from helpers.results import story_frames, write_results
+from helpers.results import driver_track, story_frames, write_results
 from helpers.stories import ASLEEP, COVERED, HIDDEN, ROAD, doing
 
-from obr_ros.core.behaviors import BEHAVIORS
 from obr_ros.core.settings import Settings
-from obr_ros.evaluation.replay import KindReplay, alert_times, replay
+from obr_ros.evaluation.replay import alert_times, replay, replay_kind
 from obr_ros.evaluation.sweep import sweep_points
-from obr_ros.evaluation.track import FEATURES, Track
 
 QUICK_GLANCES = {"eyes_off_road.total_s": 3, "eyes_off_road.window_s": 8}
 CHANGES = [{}, {"strict_gate": True}, QUICK_GLANCES, QUICK_GLANCES | {"eyes_off_road.reset_s": 1.5}]
@@ -32,9 +30,9 @@ def random_story(chance):
 def test_sparing_the_stage_idle_frames_changes_no_alert(tmp_path, seed):
     frames, chosen = story_frames(random_story(random.Random(seed))), Settings().with_changes(CHANGES[seed % 4])
     results = write_results(tmp_path, frames)
-    track = Track("drive", "driver", results, results.table(FEATURES), BEHAVIORS, [], {})
+    track = driver_track(results)
     for kind in chosen.rules:
-        quick = KindReplay(track, kind)
-        for point in sweep_points(chosen, kind)[seed % 5 :: 5]:
+        points = sweep_points(chosen, kind)[seed % 5 :: 5]
+        for point, quick in zip(points, replay_kind(track, kind, [point.alone for point in points]), strict=True):
             whole = replay(frames, chosen.with_changes(point.changes))
-            assert quick.alerts(point.alone).tolist() == alert_times(whole, "driver", kind).tolist(), point.changes
+            assert quick.tolist() == alert_times(whole, "driver", kind).tolist(), point.changes

@@ -2,8 +2,10 @@
 
 from obr_ros.core import layout
 from obr_ros.core.alerts import AlertStage
+from obr_ros.core.behaviors import BEHAVIORS
 from obr_ros.core.settings import Settings
 from obr_ros.core.types import Features, Scores, SeatFeatures
+from obr_ros.evaluation.track import FEATURES, Track
 from obr_ros.io.results import Results, ResultsWriter
 
 FPS = 10
@@ -24,6 +26,10 @@ def write_results(folder, frames, settings=None, source="drive.mcap"):
             writer.add(features, scores, stage.process(scores) or [])
         writer.add_alerts(stage.finish("end_of_input"))
     return Results(folder)
+
+
+def driver_track(results):
+    return Track("drive", results, results.table("driver", FEATURES), BEHAVIORS, [], {})
 
 
 def _features(seat):

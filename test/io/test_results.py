@@ -16,7 +16,6 @@ from obr_ros.core.settings import Settings
 from obr_ros.core.types import Scores, SeatScores
 from obr_ros.io.results import Results, ResultsWriter
 from obr_ros.io.results.alerts import alert_rows
-from obr_ros.io.results.frames import CHUNK_ROWS
 
 EPOCH_S = 1_700_000_000.123
 
@@ -39,7 +38,9 @@ def test_pandas_sees_a_row_for_each_frame_and_seat(tmp_path):
     assert table['score.own, "class"'].tolist() == [-1, -1, 1, -1]
     assert (results.source, results.duration_s, results.frames) == ("drive.mcap", 0.75, 3)
     assert results.settings.yawning.behaviors == ("yawning", "eating")
-    assert [[seat.seat for seat in frame.seats] for frame in results.table().replay()] == [[], ["driver", "=1+1"], []]
+    assert results.seats == ["=1+1", "driver"]
+    for name in results.seats:
+        assert [[seat.seat for seat in frame.seats] for frame in results.table(name).frames()] == [[], [name], []]
 
 
 SCORE = st.sampled_from([0.0, 0.6, 0.6 - 1e-12, 0.75 - 1e-12, 0.75, 1.0, math.nan])
@@ -57,21 +58,22 @@ def test_a_replay_gives_the_same_alerts(tmp_path_factory, scenes):
                 frames.append(Scores(time_s, () if trouble else (seat,), trouble * (trouble == "blank")))
     results = write_results(tmp_path_factory.getbasetemp() / "replay", frames)
     stage = AlertStage(results.settings)
-    messages = [alert for scores in results.table().replay() for alert in stage.process(scores)]
+    messages = [alert for scores in results.table("driver").frames() for alert in stage.process(scores)]
     assert alert_rows(messages + stage.finish("end_of_input")) == results.alerts
 
 
-def test_memory_is_flat(tmp_path):
+def test_memory_is_flat(tmp_path, monkeypatch):
     def peak(count):
         frame = Scores(0.0, (SeatScores("driver", {"normal": 1.0}, True, 0.0),))
         tracemalloc.start()
         results = write_results(tmp_path, (replace(frame, time_s=index / 30) for index in range(count)))
-        assert sum(len(chunk.time_s) for chunk in results.chunks()) == count
+        assert sum(len(chunk["driver"].time_s) for chunk in results.chunks()) == count
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return size
 
-    assert peak(5 * CHUNK_ROWS) < 1.1 * peak(2 * CHUNK_ROWS)
+    monkeypatch.setattr("obr_ros.io.results.frames.CHUNK_FRAMES", 200)
+    assert peak(5 * 200) < 1.1 * peak(2 * 200)
 
 
 def test_an_interrupted_run_leaves_no_results_that_look_whole(tmp_path):
@@ -84,11 +86,11 @@ def test_an_interrupted_run_leaves_no_results_that_look_whole(tmp_path):
 
 def test_damaged_and_newer_results_are_refused(tmp_path):
     results = write_results(tmp_path, [Scores(0.0), Scores(0.1)])
-    assert np.isnan(results.table(["mouth_open"]).features).all()
+    assert np.isnan(results.table("driver", ["mouth_open"]).features).all()
     with (tmp_path / "frames.csv").open("a") as file:
         file.write("0.2,driver")
     with pytest.raises(ObrError, match=r"frames\.csv is damaged at or before row 4"):
-        results.table()
+        results.table("driver")
     (tmp_path / "run.json").write_text(json.dumps({"format_version": 2}))
     with pytest.raises(ObrError, match="it has format 2, and this version reads format 1"):
         Results(tmp_path)

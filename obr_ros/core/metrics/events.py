@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from obr_ros.core.metrics.intervals import poisson_interval, share_interval
-from obr_ros.core.metrics.spans import Spans, covered, inside, lengths, merged, without
+from obr_ros.core.metrics.spans import ALWAYS, Spans, covered, inside, lengths, merged, without
 from obr_ros.core.settings import GlanceRule, Rule
 from obr_ros.core.timeline import TOLERANCE_S
 
@@ -111,9 +111,8 @@ class Matching:
         self._stray = self.false & (stop <= first)
         self._fragments = np.bincount(event, minlength=len(due))
 
-    def tally(self, watched_s: float, part: Spans | None = None) -> Tally:
+    def tally(self, watched_s: float, part: Spans = ALWAYS) -> Tally:
         """`part` keeps the events that start, and the alerts that are raised, in those spans."""
-        part = np.array([[-np.inf, np.inf]]) if part is None else part
         events, alerts = inside(part, self.reference.due[:, 0]), inside(part, self.alerts[:, 1])
         return Tally(
             events=int(events.sum()),

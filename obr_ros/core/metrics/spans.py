@@ -9,6 +9,8 @@ from obr_ros.core.timeline import TOLERANCE_S
 
 Spans = NDArray[np.float64]
 
+ALWAYS: Spans = np.array([[-np.inf, np.inf]])
+
 
 def merged(*groups: ArrayLike) -> Spans:
     """In order, with those that touch or overlap made one. The functions below need this of `spans`."""

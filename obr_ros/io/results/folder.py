@@ -2,10 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
 from pathlib import Path
-
-import numpy as np
 
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
@@ -13,7 +10,7 @@ from obr_ros.core.timeline import GAP_S
 from obr_ros.core.types import Alert, Features, Scores
 from obr_ros.io.results.alerts import read_alerts, write_alerts
 from obr_ros.io.results.frames import FramesWriter, read_frames
-from obr_ros.io.results.table import FrameTable
+from obr_ros.io.results.table import SeatTable
 
 VERSION = 1
 RUN, FRAMES, ALERTS = "run.json", "frames.csv", "alerts.csv"
@@ -59,7 +56,8 @@ class ResultsWriter:
         write_alerts(self._folder / ALERTS, self._alerts, self._start_s)
         run = {"format_version": VERSION, "source": self._source, "start_s": self._start_s}
         run |= {"duration_s": round(self._duration_s, 6), "frames": self._count, "notes": self.notes}
-        run |= {"classes": list(self._frames.classes), "settings": self._settings.changes}
+        run |= {"classes": list(self._frames.classes), "seats": sorted(self._frames.seats)}
+        run |= {"settings": self._settings.changes}
         (self._folder / RUN).write_text(json.dumps(run, indent=2) + "\n", encoding="utf-8")
 
 
@@ -78,17 +76,16 @@ class Results:
             self.frames: int = run["frames"]
             self.notes: list[str] = run["notes"]
             self.classes: list[str] = run["classes"]
+            self.seats: list[str] = run["seats"]  # the driver's, and any other that was ever occupied
             self.settings = Settings().with_changes(run["settings"])
         except (ObrError, FileNotFoundError, KeyError, TypeError, ValueError) as error:
             raise ObrError(f"{path} cannot be read: {str(error).rstrip('.')}. Run 'obr analyze' again.") from None
         self.alerts = read_alerts(folder / ALERTS)
 
-    def table(self, features: Sequence[str] = ()) -> FrameTable:
-        """The whole of frames.csv, with only those features."""
-        chunks = list(self.chunks(features))
-        columns = (np.concatenate([getattr(chunk, each.name) for chunk in chunks]) for each in fields(FrameTable)[1:])
-        return FrameTable(chunks[0].classes, *columns)
+    def table(self, seat: str, features: Sequence[str] = ()) -> SeatTable:
+        """All of a seat's frames, with only those features."""
+        return SeatTable.joined([chunk[seat] for chunk in read_frames(self.folder / FRAMES, [seat], features)])
 
-    def chunks(self, features: Sequence[str] = ()) -> Iterator[FrameTable]:
-        """The same in flat memory, as one table or more. A frame's rows may fall in two of them."""
-        return read_frames(self.folder / FRAMES, features)
+    def chunks(self) -> Iterator[dict[str, SeatTable]]:
+        """Every seat's frames, in flat memory."""
+        return read_frames(self.folder / FRAMES, self.seats)

@@ -4,33 +4,34 @@ import csv
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import groupby, islice
 from operator import attrgetter, itemgetter
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from obr_ros.core import layout
 from obr_ros.core.errors import ObrError
-from obr_ros.core.types import Features, Scores, SeatScores
+from obr_ros.core.types import DRIVER, Features, Scores, SeatScores
 from obr_ros.io.cells import from_cell, to_cell
-from obr_ros.io.results.table import MEASURES, FrameTable
+from obr_ros.io.results.table import MEASURES, SeatTable
 
 SCORE = "score."  # starts the name of a class's column
 STATE_COLUMNS = tuple(f"state.{name}" for name in MEASURES)
-CHUNK_ROWS = 2048
+CHUNK_FRAMES = 1024
 
 
 class FramesWriter:
     def __init__(self, path: Path) -> None:
         self.classes: dict[str, None] = {}
+        self.seats = {DRIVER}
         self._measures = attrgetter(*MEASURES)
         self._feature_format = ",%.6g" * len(layout.NAMES)
         self._path, self._file = path, path.open("w", newline="", encoding="utf-8")
         self._file.write(",".join(("time_s", "seat", "fault", "speed_mps", *layout.NAMES, *STATE_COLUMNS)) + "\n")
 
     def add(self, time_s: float, features: Features | None, scores: Scores) -> None:
+        self.seats.update(seat.seat for seat in scores.seats)
         vectors = {seat.seat: seat.values.tolist() for seat in features.seats} if features else {}
         for seat in scores.seats or (SeatScores("", {}),):
             if not seat.scores.keys() <= self.classes.keys():
@@ -62,8 +63,8 @@ def _quoted(text: str) -> str:
     return '"' + to_cell(text).replace('"', '""') + '"' if text else ""
 
 
-def read_frames(path: Path, features: Sequence[str] = ()) -> Iterator[FrameTable]:
-    """One table or more, with only those features."""
+def read_frames(path: Path, seats: Sequence[str], features: Sequence[str] = ()) -> Iterator[dict[str, SeatTable]]:
+    """One chunk or more, each a table for each seat, with only those features."""
     with path.open(newline="", encoding="utf-8") as file:
         rows = csv.reader(file)
         try:
@@ -71,11 +72,11 @@ def read_frames(path: Path, features: Sequence[str] = ()) -> Iterator[FrameTable
             scored = [name for name in header if name.startswith(SCORE)]
             classes = tuple(name.removeprefix(SCORE) for name in scored)
             wanted = ("seat", "fault", "time_s", "speed_mps", *STATE_COLUMNS, *scored, *features)
-            picked = map(itemgetter(*map(header.index, wanted)), rows)
+            by_time = groupby(map(itemgetter(*map(header.index, wanted)), rows), itemgetter(wanted.index("time_s")))
             while True:
-                cells = list(islice(picked, CHUNK_ROWS))
-                yield _table(classes, np.array(cells, object).reshape(-1, len(wanted)))
-                if len(cells) < CHUNK_ROWS:
+                frames = [{from_cell(row[0]): row for row in frame} for _, frame in islice(by_time, CHUNK_FRAMES)]
+                yield {seat: _table(seat, classes, frames, len(wanted)) for seat in seats}
+                if len(frames) < CHUNK_FRAMES:
                     return
         except (csv.Error, IndexError, ValueError) as error:
             raise ObrError(
@@ -83,8 +84,12 @@ def read_frames(path: Path, features: Sequence[str] = ()) -> Iterator[FrameTable
             ) from None
 
 
-def _table(classes: tuple[str, ...], cells: NDArray[np.object_]) -> FrameTable:
-    seat, fault = (np.array([from_cell(cell) for cell in column], object) for column in cells[:, :2].T)
-    numbers = cells[:, 2:].astype(np.float64)
-    state, scores, features = np.split(numbers[:, 2:], [len(MEASURES), len(MEASURES) + len(classes)], axis=1)
-    return FrameTable(classes, numbers[:, 0], seat, fault, numbers[:, 1], state, scores, features)
+def _table(seat: str, classes: tuple[str, ...], frames: list[dict[str, tuple[str, ...]]], width: int) -> SeatTable:
+    """A frame is its rows by seat. Any of them has its time, fault and speed."""
+    occupied = np.array([seat in rows for rows in frames], bool)
+    cells = np.array([rows.get(seat) or next(iter(rows.values())) for rows in frames], object).reshape(-1, width)
+    fault = np.array([from_cell(cell) for cell in cells[:, 1]], object)
+    time_s, speed_mps = cells[:, 2:4].T.astype(np.float64)
+    own = np.where(occupied[:, None], cells[:, 4:].astype(np.float64), np.nan)
+    state, scores, features = np.split(own, [len(MEASURES), len(MEASURES) + len(classes)], axis=1)
+    return SeatTable(seat, classes, time_s, fault, speed_mps, occupied, state, scores, features)
