@@ -1,18 +1,15 @@
 """One recording's features on disk. They are saved as they come, so an interrupted run loses a second."""
 
 import json
-import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
+
+from obr_ros.analysis.eviction import evict
 
 SAVE_S = 1.0
 PAGE_FRAMES = 1000
-KEPT_DAYS = 30
-TRAINING = ("pictures", "stills", "demo", "runs", "trials")  # obr-train's folders, with a folder an entry
-ENTRY = "[0-9a-f]" * 32  # the folder may be the user's, with other files in it
 SCHEMA = """
     CREATE TABLE IF NOT EXISTS frames (picture INTEGER PRIMARY KEY, message BLOB);
     CREATE TABLE IF NOT EXISTS complete (notes TEXT);
@@ -27,7 +24,7 @@ class FeatureCache:
     def __init__(self, path: Path) -> None:
         self._database = _open(path)
         path.touch()
-        _evict(path.parent)
+        evict(path.parent)
         self._unsaved: list[Frame] = []
         self._saved_s = time.monotonic()
         row = self._database.execute("SELECT notes FROM complete").fetchone()
@@ -57,21 +54,6 @@ class FeatureCache:
         with self._database:
             self._database.executemany("INSERT OR IGNORE INTO frames VALUES (?, ?)", self._unsaved)
         self._unsaved, self._saved_s = [], time.monotonic()
-
-
-def _evict(folder: Path) -> None:
-    """By age, and not by size: a corpus that is in use must not push itself out."""
-    oldest_s = time.time() - KEPT_DAYS * 24 * 3600
-    for path in (*folder.glob(f"{ENTRY}.sqlite"), *folder.glob(f"digests/{ENTRY}")):
-        with suppress(FileNotFoundError):  # another run was sooner
-            if path.stat().st_mtime < oldest_s:
-                path.unlink()
-    for path in (each for kind in TRAINING for each in folder.glob(f"{kind}/{ENTRY}")):
-        with suppress(FileNotFoundError):
-            used_s = (max(stat.st_atime, stat.st_mtime) for stat in map(Path.stat, path.rglob("*.*")))
-            in_use = (folder / f"{path.name}.sqlite").exists() or any(each > oldest_s for each in used_s)
-            if path.stat().st_mtime < oldest_s and not in_use:
-                shutil.rmtree(path)
 
 
 def _open(path: Path) -> sqlite3.Connection:

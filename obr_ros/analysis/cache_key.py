@@ -7,7 +7,7 @@ from pathlib import Path
 
 from obr_ros.core.declare import flatten
 from obr_ros.core.settings import FEATURE_SECTIONS, Settings
-from obr_ros.io.files import written_whole
+from obr_ros.io.files import fingerprint, written_whole
 from obr_ros.io.manifest import read_manifest
 from obr_ros.io.recording import Recording
 from obr_ros.io.share import share_folder
@@ -33,8 +33,7 @@ def extractor_key(settings: Settings) -> str:
 
 def _file_digest(path: Path, folder: Path) -> str:
     """Remembered until the file is touched, since merely reading an hour of raw images takes minutes."""
-    stat = path.stat()
-    memo = folder / digest([repr((path.resolve(), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)).encode()])
+    memo = folder / digest([repr(fingerprint(path)).encode()])
     if memo.is_file() and (known := memo.read_text("ascii", "replace")):
         return known
     with path.open("rb") as file:

@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import ArgumentParser
 from importlib import import_module
+from io import TextIOWrapper
 
 from obr_ros.cli.arguments import make_parser
 from obr_ros.core.errors import ObrError
@@ -18,6 +19,8 @@ def dispatch(parser: ArgumentParser, package: str, argv: list[str] | None) -> in
     """Runs `main` of the package's module that is named after the subcommand."""
     args = parser.parse_args(argv)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny, and its idle threads spin
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show must not end the run
     logging.basicConfig(format=f"{parser.prog}: %(message)s")
     try:
         return import_module(f"{package}.{args.command}").main(args) or 0

@@ -2,11 +2,9 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
 
 from obr_ros.core.errors import ObrError
 from obr_ros.core.metrics.events import MIN_TIOU
@@ -16,8 +14,7 @@ from obr_ros.io.files import is_input, written_whole
 from obr_ros.io.labels.sheet import heading
 from obr_ros.io.params import parse_pairs, write_params
 from obr_ros.report.evaluation_page import write_evaluation
-from obr_ros.report.tables import Table, breakdown_table, kind_table, method_table, sweep_table
-from obr_ros.report.words import number
+from obr_ros.report.evaluation_text import summary_lines
 
 METRICS, TUNED, PAGE = "evaluation.json", "tuned.yaml", "evaluation.html"
 
@@ -33,7 +30,7 @@ def main(args: Namespace) -> None:
         metrics.write_text(json.dumps(evaluation.metrics, indent=2, allow_nan=False) + "\n", "utf-8")
         tuned.write_text(write_params(evaluation.parameters), "utf-8")
         write_evaluation(page, evaluation.metrics, evaluation.timelines)
-    print("\n".join(_summary(evaluation.metrics, by)))
+    print("\n".join(summary_lines(evaluation.metrics, by)))
     print(f"\nWrote {paths[1]}, {METRICS} and {paths[2].name}")
 
 
@@ -45,24 +42,3 @@ def _outputs(out: Path, inputs: list[Path | str | None]) -> tuple[Path, Path, Pa
         if is_input(path, inputs) or not (paths[0].exists() and paths[1].exists()):
             raise ObrError(f"{path} is not an earlier evaluation's, and would be overwritten. Choose another --out.")
     return paths
-
-
-def _summary(metrics: dict[str, Any], by: list[str]) -> Iterator[str]:
-    frames = metrics["frames"]
-    yield (
-        f"{frames['frames']} frames ({frames['unknown_frames']} unknown): accuracy {number(frames['accuracy'], 3)}, "
-        f"balanced accuracy {number(frames['balanced_accuracy'], 3)}, macro F1 {number(frames['macro_f1'], 3)}, "
-        f"weighted F1 {number(frames['weighted_f1'], 3)}"
-    )
-    breakdowns = [breakdown_table(column, metrics["by"][column]) for column in by]
-    for table in (kind_table(metrics), *breakdowns, method_table(metrics), sweep_table(metrics)):
-        yield from ("", *_aligned(table))
-    if metrics["other_alerts"]:
-        yield "\nNot scored: " + ", ".join(f"{count} {kind}" for kind, count in metrics["other_alerts"].items())
-    yield from (f"\n{note}" for note in metrics["notes"])
-
-
-def _aligned(table: Table) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for name, *cells in table:
-        yield "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])

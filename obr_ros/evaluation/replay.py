@@ -34,14 +34,14 @@ def alert_times(alerts: Iterable[AlertRow], seat: str, kind: str) -> AlertTimes:
 def replay_kind(track: Track, kind: str, variants: Sequence[Settings]) -> Iterator[AlertTimes]:
     """One kind's alerts under each of these. The stages run side by side, so no frame is built twice or kept."""
     needed = frames_that_matter(track, [settings.rules[kind] for settings in variants])
-    stages = [AlertStage(settings) for settings in variants]
-    messages: list[list[Alert]] = [[] for _ in variants]
+    stages = {number: AlertStage(variants[number]) for number in np.flatnonzero(needed.any(axis=0)).tolist()}
+    messages: dict[int, list[Alert]] = {number: [] for number in stages}
     for at in np.flatnonzero(needed.any(axis=1)).tolist():
         frame = track.table.frame(at)
         for number in np.flatnonzero(needed[at]).tolist():
             messages[number] += stages[number].process(frame) or ()
-    for stage, sent in zip(stages, messages, strict=True):
-        yield alert_times(_ended(stage, sent), track.seat, kind)
+    for number in range(len(variants)):
+        yield alert_times(_ended(stages[number], messages[number]) if number in stages else (), track.seat, kind)
 
 
 def _ended(stage: AlertStage, messages: list[Alert]) -> list[AlertRow]:

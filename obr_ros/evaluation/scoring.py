@@ -1,13 +1,13 @@
 """Everything that is counted on one track. It is small, so the frames need not be kept."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from obr_ros.core.metrics.events import Matching, Tally
+from obr_ros.core.metrics.events import AlertTimes, Matching, Tally
 from obr_ros.core.metrics.frames import Confusion
 from obr_ros.core.metrics.spans import ALWAYS, Spans
-from obr_ros.core.settings import Settings
+from obr_ros.core.settings import Rule, Settings
 from obr_ros.evaluation.baselines import BASELINES
 from obr_ros.evaluation.replay import alert_times, alerts_under, replay_kind
 from obr_ros.evaluation.sweep import Point
@@ -35,7 +35,7 @@ class Scored:
     whole: Counts
     parts: dict[str, dict[str, Counts]]  # by column and value
     kinds: dict[str, Tally]
-    trials: dict[tuple[str, str], Trial]  # by method and kind
+    trials: Mapping[tuple[str, str], Trial]  # by method and kind
     other_alerts: Counter[str]  # of kinds that no label speaks for
     errors: list[dict[str, object]]
     timeline: Timeline
@@ -52,17 +52,15 @@ def score_track(
     rules = {kind: settings.rules[kind] for kind in sweeps if track.seat in settings.rules[kind].seats}
     watched_s = track.watched_s()
     matchings: dict[str, Matching] = {}
-    trials: dict[tuple[str, str], Trial] = {}
+    trials: dict[tuple[str, str], dict[str, Tally]] = {}
     for kind, rule in rules.items():
-        reference, points = track.reference(rule), sweeps[kind]
+        reference = track.reference(rule)
         matchings[kind] = Matching(reference, alert_times(alerts, track.seat, kind), min_tiou)
-        methods = {name: baseline(track, rule) for name, baseline in BASELINES.items()}
-        swept = replay_kind(track, kind, [point.alone for point in points])
-        methods[TUNED_GATE] = zip((point.words for point in points), swept, strict=True)
-        for method, tried in methods.items():
-            trials[method, kind] = {
-                each: Matching(reference, times, min_tiou).tally(watched_s) for each, times in tried
-            }
+        tallies: dict[bytes, Tally] = {}  # most settings give the same alerts as another, or none
+        for method, setting, times in _tried(track, kind, rule, sweeps[kind]):
+            if (same := times.tobytes()) not in tallies:
+                tallies[same] = Matching(reference, times, min_tiou).tally(watched_s)
+            trials.setdefault((method, kind), {})[setting] = tallies[same]
 
     def counts(part: Spans) -> Counts:
         events = sum((matching.tally(0.0, part) for matching in matchings.values()), Tally())
@@ -86,3 +84,11 @@ def score_track(
         ],
         timeline=draw_timeline(f"{track.name}, {track.seat}", bins, alerts, track.spans, errors),
     )
+
+
+def _tried(track: Track, kind: str, rule: Rule, points: list[Point]) -> Iterator[tuple[str, str, AlertTimes]]:
+    """Each method at each of its settings, with the alerts that it raises."""
+    for method, baseline in BASELINES.items():
+        yield from ((method, setting, times) for setting, times in baseline(track, rule))
+    for point, times in zip(points, replay_kind(track, kind, [point.alone for point in points]), strict=True):
+        yield TUNED_GATE, point.words, times

@@ -6,14 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from obr_ros.core.behaviors import BEHAVIORS
-from obr_ros.core.errors import ObrError, suggestion
+from obr_ros.core.errors import ObrError, listed, suggestion
 from obr_ros.core.types import DRIVER
 from obr_ros.evaluation.track import FEATURES, Track
-from obr_ros.io.labels import SEATS, Span, find_recording, key, match_clips, read_clip_columns, read_labels
+from obr_ros.io.labels import SEATS, Span, key, match_clips, match_columns, read_clip_columns, read_labels
 from obr_ros.io.results import FRAMES, Results
 from obr_ros.io.results.table import Doubles
-
-LISTED = 8
 
 
 class Study:
@@ -30,15 +28,16 @@ class Study:
         labelled = [clip for path in labels for clip in read_labels(path, self.classes, mapping)]
         self._clips, missing = match_clips(labelled, {name: each.duration_s for name, each in found.items()})
         if not self._clips:
-            raise ObrError(f"The labels are for {_some(missing)}, and {folder} has results only for {_some([*found])}.")
+            raise ObrError(f"The labels are for {listed(missing)}, and {folder} has results only for {listed(found)}.")
         self.recordings = {name: each for name, each in found.items() if name in self._clips}
         self.notes = [f"{name}: {note}" for name, each in self.recordings.items() for note in each.notes]
         if missing:
-            self.notes.append(f"Left out, as they have labels and no results: {_some(missing)}.")
+            self.notes.append(f"Left out, as they have labels and no results: {listed(missing)}.")
         if unlabelled := [name for name in found if name not in self._clips]:
-            self.notes.append(f"Left out, as no label names them (one 'normal' row would do): {_some(unlabelled)}.")
-        sheet = read_clip_columns(clips) if clips else {}
-        self._columns = {find_recording(clip, found): columns for clip, columns in sheet.items()}
+            self.notes.append(f"Left out, as no label names them (one 'normal' row would do): {listed(unlabelled)}.")
+        self._columns = match_columns(read_clip_columns(clips), found) if clips else {}
+        if clips and (rowless := [name for name in self.recordings if name not in self._columns]):
+            self.notes.append(f"{clips} has no row for: {listed(rowless)}.")
         self._fps = fps
 
     def tracks(self) -> Iterator[Track]:
@@ -89,7 +88,3 @@ def _find_results(folder: Path) -> dict[str, Results]:
     if not folders:
         raise ObrError(f"{folder} holds no results. Give the --out folder of 'obr analyze'.")
     return {"/".join(each.relative_to(folder).parts) or folder.resolve().name: Results(each) for each in folders}
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:LISTED]) + (f" and {len(names) - LISTED} more" if len(names) > LISTED else "")

@@ -11,7 +11,7 @@ def total(trials: Iterable[Trial]) -> dict[str, Tally]:
     sums: dict[str, Tally] = {}
     for trial in trials:
         for setting, tally in trial.items():
-            sums[setting] = sums.get(setting, Tally()) + tally
+            sums[setting] = sums[setting] + tally if setting in sums else tally
     return sums
 
 

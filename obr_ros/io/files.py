@@ -28,6 +28,12 @@ def inside(folder: Path, name: str) -> Path:
     return path
 
 
+def fingerprint(path: Path) -> tuple[Path, int, int, int]:
+    """Changes whenever the file is touched."""
+    stat = path.stat()
+    return path.resolve(), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
+
+
 def is_input(output: Path, inputs: Iterable[Path | str | None]) -> bool:
     paths = (Path(each).expanduser() for each in inputs if each)
     return output.exists() and any(path.exists() and output.samefile(path) for path in paths)

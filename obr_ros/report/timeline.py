@@ -66,6 +66,7 @@ class Timeline:
     title: str
     score_lanes: list[Lane]
     alert_lanes: list[Lane]
+    flat_classes: list[str]  # those that stayed at zero, and have no lane
     ticks: list[tuple[float, str]]  # per cent of the width, and the text
 
 
@@ -89,9 +90,16 @@ def draw_timeline(
     spans = sorted((span for span in labels if span.label != NORMAL), key=lambda span: span.start)
     labelled = {span.label for span in spans}
     scores, kinds = dict[str, Lane](), dict[str, Lane]()
-    for name in bins.classes:
-        mean, peak, unknown = bins.curves(name)
-        if name in labelled or peak.any() or not unknown.all():
+    curves = {name: bins.curves(name) for name in bins.classes}
+    blind = np.all([unknown for _, _, unknown in curves.values()], axis=0)
+    flat = []
+    for name, (mean, peak, unknown) in curves.items():
+        if name not in labelled and not peak.any() and unknown.all():
+            continue
+        # A flat lane is left out, unless it would show that this class was unknown while others were known.
+        if name not in (NORMAL, *labelled) and peak.max() < 0.5 / HEIGHT and np.array_equal(unknown, blind):
+            flat.append(name)
+        else:
             gaps = "".join(f"M{start} 0H{stop}V{HEIGHT}H{start}z" for start, stop in runs(unknown))
             scores[name] = Lane(name, {"unknown": gaps, "peak": _area(peak), "mean": _area(mean)})
     for span in spans:
@@ -101,7 +109,7 @@ def draw_timeline(
         mark(kinds, row.kind, row.severity, row.raised_s, row.ended_s, f"{row.severity} {row.behavior}".strip())
     for kind, error, start_s, end_s in errors:
         mark(kinds, kind, error, start_s, end_s, error)
-    return Timeline(title, list(scores.values()), list(kinds.values()), _ticks(bins.duration_s))
+    return Timeline(title, list(scores.values()), list(kinds.values()), flat, _ticks(bins.duration_s))
 
 
 def _area(values: Doubles) -> str:

@@ -5,6 +5,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -16,7 +17,7 @@ from obr_ros.io.bag.cdr import deserialize
 from obr_ros.io.bag.files import BAG_FILE, bag_files, read_metadata
 from obr_ros.io.bag.packing import unpacked_blocks
 from obr_ros.io.bag.records import DamageError, Record, Topic
-from obr_ros.io.files import inside
+from obr_ros.io.files import fingerprint, inside
 
 log = logging.getLogger(__name__)
 STORAGES = {"mcap": mcap_file, "db3": sqlite_file, "bag": ros1_file}
@@ -27,15 +28,15 @@ class Bag:
         self.path, self.files = path, bag_files(path)
         for file in self.files if path.is_dir() else ():
             inside(path, file.name)
-        self._problem = ""
         metadata, names = read_metadata(path), {file.name for file in self.files}
         self._missing = sorted(set(metadata.files) - names) if metadata else []
         if metadata and set(metadata.files) == names:
-            self.counts = +metadata.counts
+            found = [(metadata.counts, "")]
         else:
-            self.counts = sum(map(self._count, self.files), Counter[Topic]())
+            found = [_count(file, fingerprint(file)) for file in self.files]
+        self.counts = sum((counts for counts, _ in found), Counter[Topic]())
         if not self.counts:
-            raise ObrError(self._problem or f"{path} holds no messages.")
+            raise ObrError(next((problem for _, problem in found if problem), f"{path} holds no messages."))
 
     def topics(self, *types: str) -> list[Topic]:
         return sorted((each for each in self.counts if each.type in types), key=lambda each: each.name)
@@ -47,16 +48,19 @@ class Bag:
         for file in self.files:
             yield from _messages(file, topic)
 
-    def _count(self, file: Path) -> Counter[Topic]:
-        counts = Counter[Topic]()
-        with _unpacked(file) as (storage, plain):
-            if (indexed := storage.index(plain)) is not None:
-                return indexed
-            try:
-                counts.update(record.topic for record in storage.records(plain))
-            except DamageError as error:
-                self._problem = f"{file} {error}, and no message in it can be read."
-        return counts
+
+@lru_cache
+def _count(file: Path, _: object) -> tuple[Counter[Topic], str]:
+    """With what is wrong, if anything is. Remembered, since a file with no index must be read through."""
+    counts = Counter[Topic]()
+    with _unpacked(file) as (storage, plain):
+        if (indexed := storage.index(plain)) is not None:
+            return indexed, ""
+        try:
+            counts.update(record.topic for record in storage.records(plain))
+        except DamageError as error:
+            return counts, f"{file} {error}, and no message in it can be read."
+    return counts, ""
 
 
 def _messages(file: Path, topic: Topic) -> Iterator[tuple[float, Any]]:

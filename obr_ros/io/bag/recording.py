@@ -46,13 +46,7 @@ class BagRecording:
 
     def images(self) -> Iterator[tuple[float, Any]]:
         """Each message with its stamp, or with the time of receipt if it has none."""
-        received = self._messages(self._cameras[0])
-        head = list(islice(received, 2))
-        # A simulation's first stamp is zero too, and its second then shows that they count from there.
-        from_zero = 0 < messages.seconds(head[-1][1].header.stamp) < 1
-        for number, (received_s, message) in enumerate(chain(head, received)):
-            stamp_s = messages.seconds(message.header.stamp)
-            yield stamp_s if stamp_s or (from_zero and not number) else received_s, message
+        return ((time_s, message) for time_s, _, message in self._timed_images())
 
     def pictures(self) -> Iterator[Picture]:
         return (Picture(time_s, partial(decode, message)) for time_s, message in self.images())
@@ -60,14 +54,24 @@ class BagRecording:
     def speed(self, settings: Speed) -> RecordedSpeed:
         return RecordedSpeed(self._speeds(settings.topic) if settings.topic else iter(()), settings.timeout_s)
 
+    def _timed_images(self) -> Iterator[tuple[float, float, Any]]:
+        """Each image's time, its time of receipt, and its message."""
+        received = self._messages(self._cameras[0])
+        head = list(islice(received, 2))
+        # A simulation's first stamp is zero too, and its second then shows that they count from there.
+        from_zero = 0 < messages.seconds(head[-1][1].header.stamp) < 1
+        for number, (received_s, message) in enumerate(chain(head, received)):
+            stamp_s = messages.seconds(message.header.stamp)
+            yield stamp_s if stamp_s or (from_zero and not number) else received_s, received_s, message
+
     def _speeds(self, name: str) -> Iterator[tuple[float, float]]:
         """By time of receipt, moved to the images' clock."""
         if not (topic := named(self._bag.topics(*SPEED_MPS), name)):
             log.warning("%s has no speed on '%s', so nothing is muted", self.path, name)
             return
-        offset_s = next(self.images())[0] - next(self._messages(self._cameras[0]))[0]
+        first_s, first_received_s, _ = next(self._timed_images())
         for received_s, message in self._bag.messages(topic):
-            yield received_s + offset_s, SPEED_MPS[topic.type](message)
+            yield received_s + (first_s - first_received_s), SPEED_MPS[topic.type](message)
 
     def _messages(self, topic: Topic) -> Iterator[tuple[float, Any]]:
         received = self._bag.messages(topic)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import PureWindowsPath
 
 from obr_ros.core.errors import ObrError
@@ -10,6 +11,9 @@ from obr_ros.io.labels.sheet import folded
 from obr_ros.io.labels.types import Clip
 
 PLAYLIST_SLACK_S = 1.0
+KEEP_PATHS = "Analyse the folder that holds both, so that the results keep their paths."
+
+Columns = Mapping[str, str]
 
 
 def match_clips(clips: Iterable[Clip], durations_s: Mapping[str, float]) -> tuple[dict[str, list[Clip]], list[str]]:
@@ -29,17 +33,26 @@ def match_clips(clips: Iterable[Clip], durations_s: Mapping[str, float]) -> tupl
             if other.path == clip.path and not _agree(_parts(other.source.name)[:-1], _parts(clip.source.name)[:-1]):
                 raise ObrError(
                     f"{clip.path}: '{other.source.name}' and '{clip.source.name}' both fit the recording '{name}'. "
-                    "Analyse the folder that holds both, so that the results keep their paths."
+                    f"{KEEP_PATHS}"
                 )
         matched[name].append(replace(clip, offset_s=_offset_s(clip, durations_s)))
     return dict(matched), missing
+
+
+def match_columns(sheet: Mapping[str, Columns], recordings: Collection[str]) -> dict[str, Columns]:
+    """From a clip's columns to its recording's. Clips that have no recording are passed over."""
+    clips: dict[str, str] = {}
+    for clip in sheet:
+        if (name := find_recording(clip, recordings)) and sheet[clips.setdefault(name, clip)] != sheet[clip]:
+            raise ObrError(f"The clips '{clips[name]}' and '{clip}' both fit the recording '{name}'. {KEEP_PATHS}")
+    return {name: sheet[clip] for name, clip in clips.items()}
 
 
 def find_recording(clip: str, recordings: Collection[str]) -> str | None:
     """By the end of its path, with or without the extension, so that labels may come from another machine."""
     parts = _parts(clip)
     for wanted in (parts, (*parts[:-1], folded(PureWindowsPath(clip).stem))):
-        fits = [name for name in recordings if _agree(wanted, _parts(name))]
+        fits = [name for name in recordings if _parts(name)[-1] == wanted[-1] and _agree(wanted, _parts(name))]
         if len(fits) > 1:  # prefer the one that the clip's path spells out furthest
             whole = [name for name in fits if len(_parts(name)) <= len(wanted)]
             fits = [max(whole, key=len)] if whole else fits
@@ -50,6 +63,7 @@ def find_recording(clip: str, recordings: Collection[str]) -> str | None:
     return None
 
 
+@cache
 def _parts(name: str) -> tuple[str, ...]:
     return tuple(folded(name).replace("\\", "/").strip("/").split("/"))
 

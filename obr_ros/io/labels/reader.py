@@ -7,11 +7,12 @@ from pathlib import Path
 from obr_ros.core.behaviors import BEHAVIORS
 from obr_ros.core.errors import ObrError
 from obr_ros.core.types import DRIVER
+from obr_ros.io.labels.columns import ROLES
 from obr_ros.io.labels.dmd import read_dmd
 from obr_ros.io.labels.elan import read_elan
 from obr_ros.io.labels.names import IGNORE, Names, key
 from obr_ros.io.labels.sheet import read_sheet
-from obr_ros.io.labels.tables import ROLES, read_table
+from obr_ros.io.labels.tables import read_table
 from obr_ros.io.labels.types import SEATS, Clip, Mark, Source, Span
 
 READERS = {".json": read_dmd, ".eaf": read_elan}

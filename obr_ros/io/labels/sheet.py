@@ -16,7 +16,7 @@ from obr_ros.io.files import read_up_to
 SEPARATORS = ",;\t"
 HEADER_ROWS = 200  # the header is among the first so many
 TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?((?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)(?:\s*s)?", re.IGNORECASE)
-FRAME = re.compile(r"\d+([.,]0+)?")
+FRAME = re.compile(r"\d+([.,]\d+)?(e\+?\d+)?", re.IGNORECASE)  # numpy.savetxt writes 9.98e+02
 DECIMAL = re.compile(r"[\d:]*([.,])\d+")
 THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 
@@ -51,7 +51,7 @@ class Row:
                 f"{self.where}: '{text}' may be a decimal or a number in thousands. "
                 "Use one decimal mark throughout, and no thousands separator."
             )
-        if role.endswith("frame") and not FRAME.fullmatch(text):
+        if role.endswith("frame") and not (FRAME.fullmatch(text) and parse_time(text, self.where).is_integer()):
             raise ObrError(f"{self.where}: '{text}' is not a frame number. Count whole frames from 0.")
         return parse_time(text, self.where)
 

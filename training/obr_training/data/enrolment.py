@@ -14,8 +14,8 @@ from obr_ros.core.settings import Settings
 from obr_ros.core.types import DRIVER
 from obr_ros.io.files import written_whole
 from obr_ros.io.labels import UNSURE
+from obr_ros.io.labels.columns import ROLES
 from obr_ros.io.labels.sheet import read_sheet
-from obr_ros.io.labels.tables import ROLES
 from obr_ros.io.params import load_settings, write_params
 
 LABELS, CLASSES, MOUNTING = "labels.csv", "classes.txt", "mounting.yaml"

@@ -19,9 +19,9 @@ from obr_ros.core.types import Floats, Image
 from obr_ros.core.upright import upright
 from obr_ros.io.files import written_whole
 from obr_ros.io.labels import UNSURE
+from obr_ros.io.labels.columns import ROLES
 from obr_ros.io.labels.names import IGNORE, Names
 from obr_ros.io.labels.sheet import read_sheet
-from obr_ros.io.labels.tables import ROLES
 from obr_ros.perception.landmarkers import Landmarkers
 from obr_ros.perception.still import measure_still
 from obr_training.data.dataset import Dataset, Reading, Take, admitted, listed, on_disk, progress
