@@ -112,6 +112,6 @@ def _draw_label(canvas: Image, text: str, top: float, ground: Colour, x: int = 0
     cv2.putText(canvas, text, (x + margin, y + height - margin), font, scale, WHITE, 1, cv2.LINE_AA)
 
 
-def _pixels(canvas: Image, points: NDArray[np.floating[Any]]) -> NDArray[np.int32]:
+def _pixels(canvas: Image, points: NDArray[Any]) -> NDArray[np.int32]:
     """From picture heights to OpenCV's fixed point."""
     return np.round(points * (len(canvas) << SUBPIXEL_BITS)).astype(np.int32)

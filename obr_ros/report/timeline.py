@@ -88,20 +88,8 @@ def draw_timeline(
             bars.append(bar)
 
     spans = sorted((span for span in labels if span.label != NORMAL), key=lambda span: span.start)
-    labelled = {span.label for span in spans}
-    scores, kinds = dict[str, Lane](), dict[str, Lane]()
-    curves = {name: bins.curves(name) for name in bins.classes}
-    blind = np.all([unknown for _, _, unknown in curves.values()], axis=0)
-    flat = []
-    for name, (mean, peak, unknown) in curves.items():
-        if name not in labelled and not peak.any() and unknown.all():
-            continue
-        # A flat lane is left out, unless it would show that this class was unknown while others were known.
-        if name not in (NORMAL, *labelled) and peak.max() < 0.5 / HEIGHT and np.array_equal(unknown, blind):
-            flat.append(name)
-        else:
-            gaps = "".join(f"M{start} 0H{stop}V{HEIGHT}H{start}z" for start, stop in runs(unknown))
-            scores[name] = Lane(name, {"unknown": gaps, "peak": _area(peak), "mean": _area(mean)})
+    scores, flat = _score_lanes(bins, {span.label for span in spans})
+    kinds: dict[str, Lane] = {}
     for span in spans:
         mark(scores, span.label, UNSURE if span.label == UNSURE else "label", span.start, span.end, "labelled")
     for row in alerts:
@@ -110,6 +98,22 @@ def draw_timeline(
     for kind, error, start_s, end_s in errors:
         mark(kinds, kind, error, start_s, end_s, error)
     return Timeline(title, list(scores.values()), list(kinds.values()), flat, _ticks(bins.duration_s))
+
+
+def _score_lanes(bins: ScoreBins, labelled: set[str]) -> tuple[dict[str, Lane], list[str]]:
+    """And the classes that need no lane: they stayed at zero, and were known whenever any class was."""
+    curves = {name: bins.curves(name) for name in bins.classes}
+    blind = np.all([unknown for _, _, unknown in curves.values()], axis=0)
+    lanes, flat = {}, []
+    for name, (mean, peak, unknown) in curves.items():
+        if name not in labelled and unknown.all() and not peak.any():
+            continue
+        if name not in (NORMAL, *labelled) and peak.max() < 0.5 / HEIGHT and np.array_equal(unknown, blind):
+            flat.append(name)
+        else:
+            gaps = "".join(f"M{start} 0H{stop}V{HEIGHT}H{start}z" for start, stop in runs(unknown))
+            lanes[name] = Lane(name, {"unknown": gaps, "peak": _area(peak), "mean": _area(mean)})
+    return lanes, flat
 
 
 def _area(values: Doubles) -> str:

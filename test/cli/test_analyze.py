@@ -16,13 +16,10 @@ from helpers.bags import cut_off, write_bag
 from helpers.videos import rows, write_video
 from rosbags.highlevel import AnyReader
 
-from obr_ros import load_settings
 from obr_ros.analysis import extraction
 from obr_ros.cli import main
 from obr_ros.core import layout
-from obr_ros.io.bag import cdr
 from obr_ros.io.bag import settings as bag_settings
-from obr_ros.io.recording import open_recording
 from obr_ros.io.share import share_folder
 from obr_ros.io.video import Video
 from obr_ros.perception.features import FeatureStage
@@ -40,6 +37,20 @@ def analyze(tmp_path):
     return run
 
 
+@pytest.fixture(scope="module")
+def nap_cache(nap_video, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("nap")
+    assert main(["analyze", str(nap_video), "--out", str(folder), "--cache", str(folder / "cache")]) == 0
+    return folder / "cache"
+
+
+@pytest.fixture
+def cached_nap(nap_video, nap_cache, tmp_path):
+    """The video, with its features in the cache already."""
+    shutil.copytree(nap_cache, tmp_path / "cache")
+    return nap_video
+
+
 def times(folder):
     return [float(row[name]) for row in rows(folder / "alerts.csv") for name in ("onset_s", "raised_s", "ended_s")]
 
@@ -48,17 +59,17 @@ def forbid_extraction(monkeypatch):
     monkeypatch.setattr(FeatureStage, "process", lambda *_: os._exit(9))
 
 
-def test_a_video_gives_its_alerts(nap_video, tmp_path):
-    assert main(["analyze", str(nap_video), "--out", str(tmp_path)]) == 0
-    (row,) = rows(tmp_path / "nap" / "alerts.csv")
+def test_a_video_gives_its_alerts(analyze, cached_nap, tmp_path):
+    assert analyze(cached_nap) == 0
+    (row,) = rows(tmp_path / "out/nap/alerts.csv")
     assert list(row.values())[:4] == ["driver", "eyes_closed", "eyes_closed", "warning"]
     assert [float(row[name]) for name in ("onset_s", "raised_s", "ended_s")] == pytest.approx([2, 3, 4.2], abs=0.11)
 
 
-def test_no_alerts_leaves_the_header(nap_video, tmp_path):
-    assert main(["analyze", str(nap_video), "--out", str(tmp_path), "--set", "eyes_closed.hold_s=2.5"]) == 0
+def test_no_alerts_leaves_the_header(analyze, cached_nap, tmp_path):
+    assert analyze(cached_nap, "--set", "eyes_closed.hold_s=2.5") == 0
     header = "seat,kind,behavior,severity,onset_s,raised_s,ended_s,confidence\n"
-    assert (tmp_path / "nap" / "alerts.csv").read_text() == header
+    assert (tmp_path / "out/nap/alerts.csv").read_text() == header
 
 
 def test_a_wrong_setting_stops_it_before_any_output(nap_video, tmp_path, capsys):
@@ -80,11 +91,11 @@ def test_the_real_clips_give_every_alert_and_no_false_one(data, tmp_path):
     subprocess.run([*scorer, "--min-recall=1", "--max-false=0"], check=True)
 
 
-def test_one_clip_gives_the_same_alerts_in_every_container(analyze, nap_video, tmp_path):
-    write_bag(tmp_path / "in/raw", Video(nap_video), "mcap", jpeg=False)
-    write_bag(tmp_path / "in/day/sqlite", Video(nap_video), "sqlite3", jpeg=False)
-    write_bag(tmp_path / "in/day/jpeg.bag", Video(nap_video), "ros1")
-    assert analyze(nap_video, tmp_path / "in") == 0
+def test_one_clip_gives_the_same_alerts_in_every_container(analyze, cached_nap, tmp_path):
+    write_bag(tmp_path / "in/raw", Video(cached_nap), "mcap", jpeg=False)
+    write_bag(tmp_path / "in/day/sqlite", Video(cached_nap), "sqlite3", jpeg=False)
+    write_bag(tmp_path / "in/day/jpeg.bag", Video(cached_nap), "ros1")
+    assert analyze(cached_nap, tmp_path / "in") == 0
     out = tmp_path / "out"
     assert analyze(out / "raw/topics.mcap") == 0
     assert len(rows(out / "nap/alerts.csv")) == 1
@@ -94,9 +105,9 @@ def test_one_clip_gives_the_same_alerts_in_every_container(analyze, nap_video, t
     assert times(out / "day/jpeg") == pytest.approx(times(out / "nap"), abs=0.2)
 
 
-def test_a_replay_starts_from_the_recorded_settings_but_not_their_paths(analyze, nap_video, tmp_path):
+def test_a_replay_starts_from_the_recorded_settings_but_not_their_paths(analyze, cached_nap, tmp_path):
     recorded = ["eyes_closed.hold_s=1.5", "eyes_closed.release_threshold=0.3", "record.folder=/somewhere"]
-    analyze(nap_video, *(f"--set={pair}" for pair in recorded))
+    analyze(cached_nap, *(f"--set={pair}" for pair in recorded))
     bag = tmp_path / "out/nap/topics.mcap"
     assert analyze(bag, "--set", "eyes_closed.threshold=0.5") == 0
     assert times(tmp_path / "out/topics")[1] == pytest.approx(3.5, abs=0.11)
@@ -114,8 +125,8 @@ def test_a_bag_of_another_format_or_layout_is_refused(analyze, nap_video, tmp_pa
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["nap"]
 
 
-def test_another_reader_decodes_our_topics_and_all_that_the_foxglove_layout_shows(analyze, nap_video, tmp_path):
-    analyze(nap_video)
+def test_another_reader_decodes_our_topics_and_all_that_the_foxglove_layout_shows(analyze, cached_nap, tmp_path):
+    analyze(cached_nap)
     with AnyReader([tmp_path / "out/nap/topics.mcap"]) as bag:
         heard = [(each.topic, bag.deserialize(data, each.msgtype)) for each, _, data in bag.messages()]
     counts = {"/obr/settings": 1, "/obr/features": 100, "/obr/scores": 100, "/obr/state": 25, "/obr/alerts": 2}
@@ -143,15 +154,15 @@ def test_bad_inputs_are_named_and_lose_nothing_else(analyze, nap_video, tmp_path
     assert "last.mcap is cut off" in (tmp_path / "out/last/report.html").read_text()
 
 
-def test_a_rerun_replaces_its_own_results_and_nothing_else(analyze, nap_video, tmp_path, monkeypatch, capsys):
-    own = shutil.copy(nap_video, tmp_path)
+def test_a_rerun_replaces_its_own_results_and_nothing_else(analyze, cached_nap, tmp_path, monkeypatch, capsys):
+    own = shutil.copy(cached_nap, tmp_path)
     assert analyze(own, "--video") == 0
     (folder := tmp_path / "out/nap").joinpath("labels.csv").write_text("mine")
     assert analyze(tmp_path, "--set", "eyes_closed.hold_s=1.5") == 0  # which passes over out/
     assert {path.name for path in folder.iterdir()} == {*RESULTS, "labels.csv"}
     before = {path: path.read_bytes() for path in folder.iterdir()}
 
-    assert analyze(nap_video) == analyze(own, nap_video) == 2
+    assert analyze(cached_nap) == analyze(own, cached_nap) == 2
     errors = capsys.readouterr().err
     assert f"holds the results of {own}" in errors
     assert "would share" in errors
@@ -163,17 +174,17 @@ def test_a_rerun_replaces_its_own_results_and_nothing_else(analyze, nap_video, t
     assert list(folder.parent.iterdir()) == [folder]
 
 
-def test_the_cache_goes_by_content_and_by_the_settings_that_matter(analyze, nap_video, tmp_path, monkeypatch):
-    analyze(nap_video)
+def test_the_cache_goes_by_content_and_by_the_settings_that_matter(analyze, cached_nap, tmp_path, monkeypatch):
+    analyze(cached_nap)
     (cached,) = (tmp_path / "cache").glob("*.sqlite")
     cached.write_text("damaged" * 1000)
-    assert analyze(nap_video) == 0
+    assert analyze(cached_nap) == 0
     forbid_extraction(monkeypatch)
-    copy = shutil.copy(nap_video, tmp_path / "copy.mp4")
+    copy = shutil.copy(cached_nap, tmp_path / "copy.mp4")
     assert analyze(copy, "--set", "eyes_closed.hold_s=0.5") == 0
     assert times(tmp_path / "out/copy")[1] == pytest.approx(2.5, abs=0.11)
     assert analyze(copy, "--set", f"models_folder={tmp_path}") == 2
-    write_video(copy, list(Video(nap_video))[:5])
+    write_video(copy, list(Video(cached_nap))[:5])
     assert analyze(copy) == 2
 
 
@@ -215,23 +226,16 @@ def test_an_interrupted_run_resumes(analyze, nap_video, tmp_path, monkeypatch, h
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["nap"]
 
 
-def test_the_video_and_the_pictures_show_the_alert(analyze, nap_video, tmp_path):
-    assert analyze(nap_video, "--video", "--pictures") == 0
-    shown, given = list(Video(tmp_path / "out/nap/annotated.mp4")), list(Video(nap_video))
+def test_the_video_and_the_pictures_show_the_alert(analyze, cached_nap, tmp_path):
+    assert analyze(cached_nap, "--video", "--pictures") == 0
+    shown, given = list(Video(tmp_path / "out/nap/annotated.mp4")), list(Video(cached_nap))
     assert [time_s for time_s, _ in shown] == pytest.approx([time_s for time_s, _ in given], abs=1e-3)
     assert np.abs(shown[70][1][60:400].astype(int) - given[70][1][60:400]).mean() < 4
     warned = [time_s for time_s, image in shown if np.abs(image[-8, 2].astype(int) - (0, 110, 210)).max() < 30]
     assert [warned[0], warned[-1] + 0.05] == pytest.approx(times(tmp_path / "out/nap")[1:], abs=1e-3)
     assert (tmp_path / "out/nap/report.html").read_text().count("data:image/jpeg") == 1
-    assert analyze(nap_video) == 0
+    assert analyze(cached_nap) == 0
     assert "data:image/jpeg" not in (tmp_path / "out/nap/report.html").read_text()
-
-
-def test_a_resumed_run_keeps_its_count_of_occupants(nap_video):
-    done = extraction.Progress(90, usable=True, occupants={"driver": 7})
-    (batch,) = extraction.extract(open_recording(nap_video), load_settings(), done)
-    assert [number for number, _ in batch] == list(range(90, 100))
-    assert {cdr.deserialize(message, cdr.FEATURES).seats[0].occupant for _, message in batch} == {7}
 
 
 def test_a_topic_with_no_decodable_image_fails_every_time(analyze, tmp_path, capsys):

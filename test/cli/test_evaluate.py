@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -28,7 +29,7 @@ def evaluate(tmp_path):
         write_results(tmp_path / name, story_frames(story))
 
     def evaluate(*options, labels=LABELS):
-        (tmp_path / "labels.csv").write_text(labels)
+        (tmp_path / "labels.csv").write_text(labels, "utf-8")
         if status := main(["evaluate", str(tmp_path), "--labels", str(tmp_path / "labels.csv"), *options]):
             return status
         return json.loads((tmp_path / "evaluation.json").read_text())
@@ -95,6 +96,17 @@ def test_with_people_unnamed_nothing_is_tuned(evaluate, tmp_path):
     assert "Nothing is tuned" in metrics["notes"][0]
     (tmp_path / "clips.csv").write_text("clip,subject\nann.mp4,1\nbo.mp4,2")
     assert evaluate("--clips", str(tmp_path / "clips.csv"), labels=labels)["tuning_folds"] == 2
+
+
+def test_a_recording_that_the_sheet_of_clips_lacks_is_named(evaluate, tmp_path):
+    (clips := tmp_path / "clips.csv").write_text("clip,glasses\nann.mp4,yes\nbob.mp4,no")
+    assert evaluate("--clips", str(clips))["notes"] == [f"{clips} has no row for: bo."]
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(evaluate, monkeypatch):
+    monkeypatch.setattr("sys.stdout", terminal := io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    evaluate("--by", "subject", labels=LABELS.replace("Ann", "Zoë"))
+    assert rb"Zo\xeb" in terminal.buffer.getvalue()
 
 
 def test_what_is_left_out_is_named(evaluate):

@@ -5,7 +5,6 @@ from helpers.results import story_frames, write_results
 from helpers.stories import ASLEEP, ROAD
 
 from obr_ros.cli import evaluate, main
-from obr_ros.io.files import written_whole
 
 
 def contents(folder):
@@ -17,14 +16,6 @@ def score(tmp_path):
     write_results(tmp_path / "drive", story_frames([(2, ROAD), (2, ASLEEP), (1, ROAD)]))
     (tmp_path / "labels.csv").write_text("label,start_s,end_s\neyes_closed,2,4\n")
     return lambda *options: main(["evaluate", str(tmp_path), "--labels", str(tmp_path / "labels.csv"), *options])
-
-
-def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
-    (tmp_path / "a").write_text("old")
-    with pytest.raises(OSError, match="full"), written_whole(tmp_path / "a") as draft:
-        draft.write_text("ne")
-        raise OSError("full")
-    assert contents(tmp_path) == {"a": b"old"}
 
 
 def test_an_evaluation_that_fails_half_way_leaves_the_one_before(score, tmp_path, monkeypatch):

@@ -1,5 +1,7 @@
 import math
 import random
+from collections import ChainMap
+from itertools import zip_longest
 
 import pytest
 from helpers.results import driver_track, story_frames, write_results
@@ -31,8 +33,11 @@ def test_sparing_the_stage_idle_frames_changes_no_alert(tmp_path, seed):
     frames, chosen = story_frames(random_story(random.Random(seed))), Settings().with_changes(CHANGES[seed % 4])
     results = write_results(tmp_path, frames)
     track = driver_track(results)
-    for kind in chosen.rules:
-        points = sweep_points(chosen, kind)[seed % 5 :: 5]
-        for point, quick in zip(points, replay_kind(track, kind, [point.alone for point in points]), strict=True):
-            whole = replay(frames, chosen.with_changes(point.changes))
-            assert quick.tolist() == alert_times(whole, "driver", kind).tolist(), point.changes
+    sweeps = {kind: sweep_points(chosen, kind)[seed % 5 :: 5] for kind in chosen.rules}
+    # The whole stage takes a point of every kind at once.
+    changes = [ChainMap(*(point.changes for point in filter(None, each))) for each in zip_longest(*sweeps.values())]
+    wholes = [replay(frames, chosen.with_changes(each)) for each in changes]
+    for kind, points in sweeps.items():
+        quick = replay_kind(track, kind, [point.alone for point in points])
+        for point, times, whole in zip(points, quick, wholes, strict=False):
+            assert times.tolist() == alert_times(whole, "driver", kind).tolist(), point.changes

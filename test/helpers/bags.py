@@ -5,7 +5,11 @@ import numpy as np
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
 
+from obr_ros.io.recording import open_recording
+
 START_S = 1_700_000_000
+NOISE = np.random.default_rng(0).integers(256, size=(100, 60, 80, 3), dtype=np.uint8)
+FRAMES = [(number / 20, image) for number, image in enumerate(NOISE)]
 
 
 def image_message(store, stamp_s, image, jpeg):
@@ -45,3 +49,18 @@ def write_bag(path, frames, storage="mcap", compression="", jpeg=True, topics=("
 
 def cut_off(path, share):
     path.write_bytes(path.read_bytes()[: int(share * path.stat().st_size)])
+
+
+def make(folder, storage="mcap", compression="", frames=FRAMES, **options):
+    """The bag, and its one file."""
+    path = folder / ("drive.bag" if storage == "ros1" else "drive")
+    write_bag(path, frames, storage, compression, jpeg=False, **options)
+    return path, path if storage == "ros1" else next(path.glob("drive.*"))
+
+
+def read(path, topic=""):
+    """The numbers of the frames that come out, each checked against what went in."""
+    pictures = list(open_recording(path, topic).pictures())
+    numbers = [round((picture.time_s - START_S) * 20) for picture in pictures]
+    assert all(np.array_equal(picture.load(), NOISE[number]) for picture, number in zip(pictures, numbers, strict=True))
+    return numbers

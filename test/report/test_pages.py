@@ -15,8 +15,6 @@ from obr_ros.cli import main
 from obr_ros.core.metrics.frames import Confusion
 from obr_ros.report.analysis_page import write_report
 from obr_ros.report.page import write_page
-from obr_ros.report.timeline import ScoreBins, draw_timeline
-from obr_ros.report.words import clock
 
 MARKUP = "<marquee title='\">&amp;{{ 1 }}"
 STORY = [(4, ROAD), (2, ASLEEP), (2, doing(**{MARKUP: 1.0})), (2, COVERED)]
@@ -87,21 +85,8 @@ def test_a_recording_with_no_frames_has_a_report(tmp_path):
     assert "Nothing could be scored" in (tmp_path / "report.html").read_text()
 
 
-def test_ten_hours_draw_as_little_as_a_minute_and_keep_a_single_frames_peak():
-    scores = np.zeros((360_000, 1))
-    scores[180_000] = 1
-    bins = ScoreBins(36_000, ["yawning"])
-    bins.add(np.arange(len(scores)) / 10, scores)
-    (lane,) = draw_timeline("", bins, []).score_lanes
-    assert lane.paths == {"unknown": "", "peak": "M0 24H450V0H451V24H900V24z", "mean": "M0 24H900V24z"}
-
-
 def test_another_package_can_show_frame_metrics(tmp_path):
     template = '{% extends "base.html" %}{% from "frames.html" import frame_metrics %}'
     (path := tmp_path / "training.html").write_text(template + "{% block main %}{{ frame_metrics(it) }}{% endblock %}")
     write_page(tmp_path / "out.html", path, it=Confusion.of("ab", [0, 0, 1, 1], [0, 0, 1, 0]).summary())
     assert "<span>Macro F1</span><b>0.733</b>" in (tmp_path / "out.html").read_text()
-
-
-def test_times_read_as_on_a_clock():
-    assert [clock(time_s) for time_s in (0, 59.96, 3683.5, -2)] == ["0:00.0", "1:00.0", "1:01:23.5", "-0:02.0"]

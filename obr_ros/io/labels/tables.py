@@ -22,10 +22,8 @@ def read_table(path: Path) -> list[Mark]:
         return boris_marks(path, sheet)
     if unit := span_unit(sheet.roles):
         # Drive&Act has a class for sitting still, and leaves out the time that nobody labelled.
-        whole = "chunk_id" not in sheet.headings
-        return [
-            row_mark(row, *row_times(row, unit), in_frames=unit == "frame", gaps_are_normal=whole) for row in sheet.rows
-        ]
+        whole, in_frames = "chunk_id" not in sheet.headings, unit == "frame"
+        return [row_mark(row, *row_times(row, unit), in_frames=in_frames, gaps_are_normal=whole) for row in sheet.rows]
     return list(_by_frame(sheet))
 
 

@@ -1,7 +1,8 @@
 import os
 import time
 
-from obr_ros.analysis.cache import KEPT_DAYS, FeatureCache
+from obr_ros.analysis.cache import FeatureCache
+from obr_ros.analysis.eviction import KEPT_DAYS
 
 
 def test_only_entries_that_have_long_been_unused_are_evicted(tmp_path):

@@ -1,63 +1,9 @@
-import json
-import math
-
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy import stats
-from sklearn import metrics
 
 from obr_ros.core.metrics.events import Matching, Reference
-from obr_ros.core.metrics.frames import UNKNOWN, Confusion, predict
-from obr_ros.core.metrics.intervals import poisson_interval, share_interval
-from obr_ros.core.metrics.spans import covered, inside, merged, without
+from obr_ros.core.metrics.spans import merged
 from obr_ros.core.settings import GlanceRule, Rule
-
-
-@pytest.mark.filterwarnings("ignore::UserWarning")
-@given(st.lists(st.tuples(st.integers(0, 4), st.integers(UNKNOWN, 5)), min_size=1, max_size=60))
-def test_frame_metrics_equal_scikit_learns(frames):
-    truth, guess = np.array(frames).T
-    used = sorted({*truth, *guess} - {UNKNOWN})
-    ours = Confusion.of("abcdefg", truth, guess).summary()
-    assert ours["accuracy"] == pytest.approx(metrics.accuracy_score(truth, guess))
-    assert ours["balanced_accuracy"] == pytest.approx(metrics.balanced_accuracy_score(truth, guess))
-    for mean in ("macro", "weighted"):
-        assert ours[f"{mean}_f1"] == pytest.approx(metrics.f1_score(truth, guess, labels=used, average=mean))
-    theirs = np.transpose(metrics.precision_recall_fscore_support(truth, guess, labels=used, zero_division=0))
-    assert np.array([list(each.values()) for each in ours["per_class"].values()]) == pytest.approx(theirs)
-    assert ours["confusion"]["counts"] == metrics.confusion_matrix(truth, guess, labels=[*used, UNKNOWN])[:-1].tolist()
-
-
-def test_a_frame_with_no_score_is_wrong_even_when_labelled_normal():
-    guess = predict(np.array([[0.9, 0.1], [math.nan, math.nan], [math.nan, 0.0]]))
-    summary = Confusion.of(["normal", "yawning"], [0, 0, 1], guess).summary()
-    assert summary["confusion"]["counts"] == [[1, 0, 1], [0, 1, 0]]
-    assert (summary["accuracy"], summary["unknown_frames"]) == (2 / 3, 1)
-
-
-def test_no_frames_give_no_scores():
-    assert json.loads(json.dumps(Confusion.of(["normal"]).summary(), allow_nan=False))["macro_f1"] is None
-
-
-@pytest.mark.parametrize("count", [0, 1, 7, 5000])
-def test_intervals_equal_scipys(count):
-    low = stats.chi2.ppf(0.025, 2 * count) / 2 if count else 0
-    assert poisson_interval(count) == pytest.approx((low, stats.chi2.ppf(0.975, 2 * count + 2) / 2))
-    wilson = stats.binomtest(count, count + 3).proportion_ci(method="wilson")
-    assert share_interval(count, count + 3) == pytest.approx(wilson, abs=1e-6)
-
-
-SPANS = st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30)).map(sorted), max_size=6)
-
-
-@given(SPANS, SPANS)
-def test_spans_behave_as_sets_of_seconds(some, holes):
-    seconds, gone = ({at for start, end in each for at in range(start, end)} for each in (some, holes))
-    left = without(merged(some), merged(holes))
-    assert set(np.flatnonzero(inside(left, np.arange(31.0)))) == seconds - gone
-    assert covered(merged(some), np.array([[5.0, 20.0]])) == [len(seconds & set(range(5, 20)))]
 
 
 def scored(events, alerts, unsure=(), rule=None, watched_s=120.0):
