@@ -1,7 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Fast DDS's default shared memory is smaller than one colour frame, so it drops many of them.
      Our nodes load this file by themselves. Give it to your camera driver too:
-     export FASTRTPS_DEFAULT_PROFILES_FILE=/path/to/this/file -->
+     export FASTRTPS_DEFAULT_PROFILES_FILE=/path/to/this/file
+     Where discovery is kept to the local host, give it fastdds_localhost.xml instead. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor>

@@ -20,7 +20,8 @@ ROOT = Path(__file__).parents[2]
 NODES = ("alerts", "classifier", "features", "camera")
 WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])  # each of the two has domains of its own
 DOMAINS = (30 + 35 * (WORKER % 2) + (os.getpid() + step) % 35 for step in itertools.count())
-os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(ROOT / "config" / "fastdds.xml"))
+PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE"
+os.environ[PROFILE] = str(ROOT / "config" / "fastdds_localhost.xml")  # for the images that tests publish
 
 
 class Ros:
@@ -44,6 +45,7 @@ class Ros:
     def start(self, *command):
         log = self.folder / f"{len(self.processes)}.log"
         env = os.environ | {"ROS_DOMAIN_ID": str(self.domain), "ROS_LOG_DIR": str(self.folder)}
+        env.pop(PROFILE, None)  # the nodes choose their own
         with log.open("w") as output:
             process = subprocess.Popen(command, env=env, stdout=output, stderr=output, start_new_session=True)
         process.log = log.read_text

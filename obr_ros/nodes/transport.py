@@ -1,0 +1,18 @@
+"""Chooses the Fast DDS profile, since the default shared memory is smaller than one frame."""
+
+import os
+
+from obr_ros.io.share import share_folder
+
+
+def choose_profile(publishes_images: bool) -> None:
+    """Before ROS starts. A profile that the user has set stands."""
+    if "FASTDDS_DEFAULT_PROFILES_FILE" not in os.environ:
+        name = ("fastdds_localhost" if _local() else "fastdds") if publishes_images else "fastdds_small"
+        os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(share_folder() / "config" / f"{name}.xml"))
+
+
+def _local() -> bool:
+    get = os.environ.get
+    ranged = get("ROS_AUTOMATIC_DISCOVERY_RANGE") == "LOCALHOST" and get("ROS_DISTRO") != "humble"  # which has no range
+    return ranged or get("ROS_LOCALHOST_ONLY") == "1"
