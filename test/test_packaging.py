@@ -59,7 +59,6 @@ def test_rosdep_and_the_requirements_supply_every_import(built):
     assert {"python3-opencv", *named} <= keys  # a type that is named as text; Autoware's users have its own
 
 
-@pytest.mark.xfail(reason="the launch file still plans in its own process")
 def test_the_launch_files_need_only_what_the_system_python_has():
     assert imports("launch") <= {"ament_index_python", "launch", "launch_ros"}
 

@@ -17,14 +17,14 @@ def main(args: Namespace) -> None:
     need_ros("obr bench", args.subnet)
 
     from obr_ros.nodes.bench import bench
-    from obr_ros.nodes.plan import settings_for_source
+    from obr_ros.nodes.plan import plan
 
     file = None if args.json in (None, "-") else Path(args.json)
     if file and file.exists() and not _is_report(file):
         raise ObrError(f"--json: {file} is there already, and is no earlier report. The source goes before --json.")
     changes = parse_pairs(args.set)
     source = args.source or load_settings(*args.params, changes=changes, base=Settings(source="demo")).source
-    report = bench(settings_for_source(args.params, changes | {"source": source}, args.topic), args.seconds)
+    report = bench(plan(args.params, changes | {"source": source}, args.topic), args.seconds)
     text = json.dumps(report, indent=2)
     print(text if args.json == "-" else "\n".join(_lines(report)))
     if file:

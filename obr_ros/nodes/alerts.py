@@ -14,14 +14,16 @@ from obr_ros.core.settings import Settings
 from obr_ros.core.timeline import GAP_S
 from obr_ros.core.types import Alert, CabinState, SeatState, Status
 from obr_ros.io import messages
+from obr_ros.io.source import parse_source
 from obr_ros.nodes.base import ObrNode
+from obr_ros.nodes.lateness import Lateness
 from obr_ros.nodes.wire import DATA_QOS, MESSAGES
 
 SECTIONS = ("source", "seats", "strict_gate", "drowsiness", "not_monitored", "landmarks", *Settings().rule_sections)
 WATCHDOG_S = 0.1
-OTHER_CLOCK_S = 60.0  # an older stamp is a recording's, or counts from the camera's own start
 MOST_FPS = 500
-LATE, CRAWLING = "frames are decided over 0.5 s after their stamps", "the frames' stamps hardly advance"
+LATE = "frames are decided over 0.5 s after their stamps: the link or machine is slow, or the camera's clock is behind"
+CRAWLING = "the frames' stamps hardly advance"
 LEVELS = {
     Status.UNKNOWN: DiagnosticStatus.STALE,
     Status.OK: DiagnosticStatus.OK,
@@ -37,7 +39,7 @@ class AlertsNode(ObrNode):
         self._meter = Meter()
         self._simulated = self.get_parameter("use_sim_time").value
         self._heard_s, self._heard_ros_s = time.monotonic(), 0.0
-        self._age_s = 0.0  # of the latest frame, when its scores came
+        self._lateness, self._replay = Lateness(), parse_source(self.settings.source).kind == "bag"
         self.first_frame_s: float | None = None
         self._alerts = self.create_publisher(msg.Alert, messages.ALERTS, DATA_QOS)
         self._state = self.create_publisher(msg.CabinState, messages.STATE, 10)
@@ -58,7 +60,7 @@ class AlertsNode(ObrNode):
         decided_s = time.perf_counter()
         self._publish(alerts)
         self._heard_s, self._heard_ros_s = time.monotonic(), self.now_s()
-        self._age_s = self._heard_ros_s - scores.time_s
+        self._lateness.add(scores.time_s, self._heard_ros_s, self._heard_ros_s if self._simulated else self._heard_s)
         if self.first_frame_s is None:
             self.first_frame_s = scores.time_s
         *upstream_ms, scoring_ms = scores.stage_ms or (0.0,)
@@ -82,7 +84,7 @@ class AlertsNode(ObrNode):
             return replace(state, status=Status.UNKNOWN, reason="the simulated clock is paused", seats=seats)
         if state.status != Status.FAULT and self._meter.fps > MOST_FPS:
             return replace(state, status=Status.FAULT, reason=CRAWLING)
-        if state.status == Status.OK and GAP_S < self._age_s < OTHER_CLOCK_S and "player" not in self.get_node_names():
+        if state.status == Status.OK and self._lateness.late_s > GAP_S and not self._replay:
             return replace(state, status=Status.DEGRADED, reason=LATE)
         return state
 
@@ -98,7 +100,7 @@ class AlertsNode(ObrNode):
         values: dict[str, object] = {
             "fps": f"{meter.fps if self._silent_s() <= GAP_S else 0:.1f}",
             "frames": meter.frames,
-            "frame_age_ms": f"{1e3 * self._age_s:.0f}",
+            "frame_age_ms": f"{1e3 * self._lateness.late_s:.0f}",
             "dropped_frames": meter.dropped,
             "unusable_frames": meter.unusable,
         }

@@ -57,6 +57,10 @@ class ObrNode(Node):
         )
         self._diagnostics.publish(DiagnosticArray(header=MESSAGES.header(self.now_s()), status=[status]))
 
+    def progressed(self) -> bool:
+        """Whether any thread of its own has moved on since the last call."""
+        return True
+
     def close(self, reason: str) -> None:
         """Called before shutdown, while publishing still works."""
 

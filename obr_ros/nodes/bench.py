@@ -2,12 +2,8 @@
 
 import os
 import platform
-import sys
-import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,33 +12,32 @@ import psutil
 from obr_ros.core.errors import ObrError
 from obr_ros.core.meter import STAGES
 from obr_ros.core.settings import Settings
-from obr_ros.io.params import write_params
-from obr_ros.nodes.plan import plan, ros_parameters
+from obr_ros.nodes.children import Nodes, children
+from obr_ros.nodes.plan import Plan
 from obr_ros.nodes.probe import ProbeNode
 from obr_ros.nodes.process import Process, ros_process
 
 # Every blink and glance raises and ends an alert, so that there are some to time.
 HAIR_TRIGGER = {f"{kind}.{of}_s": 0.0 for kind in ("eyes_closed", "eyes_off_road") for of in ("hold", "release")}
-# With our own search path: a bare -m would import from the current folder.
-NODE = "import sys; sys.path[:] = {path!r}; from obr_ros.nodes.process import run_node; sys.exit(run_node({name!r}))"
 WARM_UP_S = 1.0  # the seats are searched hardest in the first second
 SAMPLE_S, ENDED_S = 0.25, 2.0
-PATIENCE_S, SHORTEST_S, STOP_S = 30.0, 0.9, 5.0
+PATIENCE_S, SHORTEST_S = 30.0, 0.9
 OTHER_CLOCK_MS = 10_000.0
 MB = 1e6
 
 Report = dict[str, Any]
-Nodes = dict[str, psutil.Popen]
 
 
-def bench(settings: Settings, duration_s: float) -> Report:
+def bench(plan: Plan, duration_s: float) -> Report:
     """For that long, or until a recording ends. What could not be measured is None."""
+    plan.check()
+    settings = plan.settings
     namespace = f"/obr_bench_{os.getpid()}"  # or a vehicle would act on these alerts
     environment = dict(os.environ)  # before our own transport is chosen
     with ros_process([]) as process:
         probe = process.add(ProbeNode(namespace))
         start_s = time.monotonic()
-        with _graph(settings, namespace, environment) as nodes:
+        with children(plan, HAIR_TRIGGER, namespace, environment) as nodes:
             _await_frames(process, probe, nodes, settings)
             costs = _watch(process, probe, nodes, duration_s)
     meter = probe.meter
@@ -63,31 +58,6 @@ def bench(settings: Settings, duration_s: float) -> Report:
         "total": {key: sum(cost[key] for cost in costs.values()) for key in costs["alerts"]},
         "start_s": {"first_state": probe.first_state_s - start_s, "first_frame": probe.first_frame_s - start_s},
     }
-
-
-@contextmanager
-def _graph(settings: Settings, namespace: str, environment: dict[str, str]) -> Iterator[Nodes]:
-    nodes: Nodes = {}
-    with tempfile.TemporaryDirectory() as folder:
-        parameters = ros_parameters(settings) | HAIR_TRIGGER
-        if settings.record.folder:  # its cost counts, but its bag is of no use
-            parameters["record.folder"] = folder
-        if settings.source.startswith("topic:"):  # it lies outside our namespace
-            parameters["source"] = f"topic:/{settings.source.removeprefix('topic:').lstrip('/')}"
-        (file := Path(folder, "params.yaml")).write_text(write_params(parameters))
-        remaps = ["-r", f"__ns:={namespace}", "-r", "/diagnostics:=diagnostics"]
-        ros_args = ["--ros-args", "--params-file", str(file), *remaps, "--log-level", "warn"]
-        try:
-            for name in plan(settings):
-                command = [sys.executable, "-c", NODE.format(path=sys.path, name=name), *ros_args]
-                nodes[name] = psutil.Popen(command, env=environment, stdout=sys.stderr)
-            yield nodes
-        finally:
-            for node in nodes.values():
-                if node.poll() is None:
-                    node.terminate()
-            for node in psutil.wait_procs(nodes.values(), STOP_S)[1]:
-                node.kill()
 
 
 def _await_frames(process: Process, probe: ProbeNode, nodes: Nodes, settings: Settings) -> None:

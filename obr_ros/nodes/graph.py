@@ -1,17 +1,15 @@
 """All the nodes in one process, for `obr run`."""
 
-from obr_ros.core.settings import Settings
 from obr_ros.nodes.console import ConsoleNode
-from obr_ros.nodes.plan import plan
+from obr_ros.nodes.plan import Plan
 from obr_ros.nodes.process import ros_process
 from obr_ros.nodes.view import ViewNode
 
 
-def run_graph(settings: Settings, ros_args: list[str], view: bool = False) -> None:
+def run_graph(plan: Plan, ros_args: list[str], view: bool = False) -> None:
     """Until Ctrl-C, or the end of a recording."""
-    names = plan(settings)
     with ros_process(ros_args, publishes_images=True) as process:
-        nodes = {name: process.start(name, settings) for name in names}
+        nodes = {name: process.start(name, plan.settings) for name in plan.nodes}
         process.add(ConsoleNode(lambda: nodes["alerts"].first_frame_s))
         if view:
             process.add(ViewNode())

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from obr_ros.core.settings import Settings
 from obr_ros.io import messages
@@ -27,11 +27,11 @@ def listening(node: ObrNode, wanted: Iterable[Listener]) -> bool:
     )
 
 
-def wait_for_graph(node: ObrNode, stop: threading.Event, images: bool = True) -> None:
-    """A recording's first frames come only once."""
-    wanted = [("features", messages.IMAGE)] * images + listeners(node.settings)
+def wait_for_graph(node: ObrNode, stop: threading.Event, images: Collection[str]) -> None:
+    """A recording's first frames come only once. The features node may take any one of the image topics."""
     deadline_s = time.monotonic() + GRAPH_WAIT_S
     while time.monotonic() < deadline_s and not stop.wait(0.05):
-        if listening(node, wanted):
+        seen = not images or any(listening(node, [("features", topic)]) for topic in images)
+        if seen and listening(node, listeners(node.settings)):
             stop.wait(SETTLE_S)
             return

@@ -1,48 +1,65 @@
-"""Which nodes a set of settings needs. Everything that can be checked is, before any of them starts."""
+"""Which nodes a set of settings needs, and the checks that come before any is started in a process of its own."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from obr_ros.core.declare import flatten
+from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
 from obr_ros.io.bag.recording import BagRecording
 from obr_ros.io.params import load_settings
-from obr_ros.io.recording import open_recording
 from obr_ros.io.source import parse_source, with_topic
+from obr_ros.io.video import Video
 from obr_ros.perception.bundle import open_bundle
 from obr_ros.perception.models import load_models
 
 
-def settings_for_source(files: Sequence[str], changes: Mapping[str, object], topic: str = "") -> Settings:
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    nodes: tuple[str, ...]  # upstream first
+
+    def only(self, names: Sequence[str]) -> "Plan":
+        """One host's share."""
+        if unknown := [name for name in names if name not in self.nodes]:
+            raise ObrError(f"nodes: '{unknown[0]}' is none of those that these settings need: {', '.join(self.nodes)}.")
+        return Plan(self.settings, tuple(name for name in self.nodes if name in names))
+
+    def check(self) -> None:
+        """Load what the nodes will. One that found a fault by itself would only be respawned."""
+        settings = self.settings
+        if "camera" in self.nodes and (source := parse_source(settings.source)).kind == "video":
+            Video(Path(source.name))
+        if "features" in self.nodes and settings.landmarks:
+            load_models(settings.models_folder)
+        if bundle := open_bundle(settings):
+            for node, part in ("features", bundle.manifest.frame), ("classifier", bundle.manifest.sequence):
+                if part and node in self.nodes:
+                    bundle.load(part)
+
+    @property
+    def ros_parameters(self) -> dict[str, object]:
+        """Those that differ from the defaults. ROS cannot tell the type of an empty list."""
+        changes = self.settings.changes.items()
+        return {name: (list(value) or [""]) if isinstance(value, tuple) else value for name, value in changes}
+
+
+def plan(files: Sequence[str], changes: Mapping[str, object], topic: str = "") -> Plan:
     """The files and changes on top of the defaults, or on top of the recorded settings if the source is a bag."""
     source = parse_source(str(changes.get("source") or load_settings(*files, changes=changes).source))
-    if source.kind != "bag":
-        return load_settings(*files, changes=changes)
-    topic = topic or source.topic
-    recorded = BagRecording(Path(source.name), topic).settings
-    # By its full name, since recording to the folder that stood for it would put a second bag there.
-    return load_settings(*files, changes={**changes, "source": with_topic(source.name, topic)}, base=recorded)
-
-
-def plan(settings: Settings) -> list[str]:
-    """The nodes' names, upstream first."""
-    source = parse_source(settings.source)
-    names = {"topic": [], "bag": ["player"]}.get(source.kind, ["camera"])
-    recording = open_recording(Path(source.name), source.topic) if source.kind in ("video", "bag") else None
-    if bundle := open_bundle(settings):
-        for part in bundle.manifest.parts:
-            bundle.load(part)
-    if not (recording and recording.holds_features):
-        names.append("features")
-        if settings.landmarks:
-            load_models(settings.models_folder)
-    return [
-        *names,
-        "classifier",
-        "alerts",
-        *["overlay"] * settings.overlay,
-        *["recorder"] * bool(settings.record.folder),
-    ]
+    if source.kind == "bag":
+        topic = topic or source.topic
+        bag = BagRecording(Path(source.name), topic)
+        # By its full name, since recording to the folder that stood for it would put a second bag there.
+        changes = {**changes, "source": with_topic(source.name, topic)}
+        settings = load_settings(*files, changes=changes, base=bag.settings)
+        inputs = ("player",) if bag.holds_features else ("player", "features")
+    else:
+        settings = load_settings(*files, changes=changes)
+        inputs = ("features",) if source.kind == "topic" else ("camera", "features")
+    bystanders = ("overlay",) * settings.overlay + ("recorder",) * bool(settings.record.folder)
+    return Plan(settings, (*inputs, "classifier", "alerts", *bystanders))
 
 
 def launch_plan(arguments: Mapping[str, str]) -> tuple[list[str], dict[str, object]]:
@@ -51,13 +68,12 @@ def launch_plan(arguments: Mapping[str, str]) -> tuple[list[str], dict[str, obje
     known = flatten(Settings())
     changes = {name: value for name, value in arguments.items() if value and (name in known or "." in name)}
     changes |= {"record.folder": arguments["record"]} if arguments.get("record") else {}
-    files = [name for name in arguments.get("params_file", "").split(",") if name]
-    settings = settings_for_source(files, changes, arguments.get("topic", ""))
+    planned = plan(_listed(arguments.get("params_file", "")), changes, arguments.get("topic", ""))
+    planned = planned.only(_listed(arguments.get("nodes", "")) or planned.nodes)
+    planned.check()
     simulated = arguments.get("use_sim_time", "").lower() == "true"
-    return plan(settings), ros_parameters(settings) | {"use_sim_time": simulated}
+    return list(planned.nodes), planned.ros_parameters | {"use_sim_time": simulated}
 
 
-def ros_parameters(settings: Settings) -> dict[str, object]:
-    """Those that differ from the defaults. ROS cannot tell the type of an empty list."""
-    changes = settings.changes.items()
-    return {name: (list(value) or [""]) if isinstance(value, tuple) else value for name, value in changes}
+def _listed(text: str) -> list[str]:
+    return [name for name in text.split(",") if name]

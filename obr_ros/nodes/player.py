@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from rclpy.parameter import Parameter
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Float32
 
@@ -31,8 +32,7 @@ class PlayerNode(SourceNode):
 
     def __init__(self, settings: Settings | None = None) -> None:
         super().__init__("player", ("source",), settings)
-        self._rate = self.get_parameter_or("rate").value
-        self._rate = 1.0 if self._rate is None else self._rate
+        self._rate = self.get_parameter_or("rate", Parameter("rate", value=1.0)).value
         if not isinstance(self._rate, int | float) or not RATES[0] <= self._rate <= RATES[1]:
             raise ObrError(f"rate must be from {RATES[0]:g} to {RATES[1]:g}, not {self._rate}.")
         source = parse_source(self.settings.source)
@@ -45,10 +45,9 @@ class PlayerNode(SourceNode):
             self._speed_publisher = self.create_publisher(Float32, messages.SPEED, NEWEST_QOS)
         self._answered = threading.Event()
         self.create_subscription(Scores, messages.SCORES, lambda _: self._answered.set(), DATA_QOS, raw=True)
-        self.start_thread()
 
     def produce(self) -> None:
-        wait_for_graph(self, self._stop, images=not self._bag.holds_features)
+        wait_for_graph(self, self._stop, () if self._bag.holds_features else (messages.IMAGE,))
         timeline = Timeline()
         speed = self._speed_publisher and self._bag.speed(self.settings.speed)
         for time_s, message in self._messages():

@@ -1,6 +1,5 @@
 """Running nodes in a process, and stopping them cleanly."""
 
-import os
 import signal
 import sys
 import time
@@ -15,8 +14,9 @@ from rclpy.signals import SignalHandlerOptions
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
 from obr_ros.io.memory import keep_frame_memory, release_free_memory
-from obr_ros.io.share import share_folder
 from obr_ros.nodes.base import ObrNode
+from obr_ros.nodes.transport import choose_profile
+from obr_ros.nodes.watchdog import watch
 
 try:
     from rclpy.experimental import EventsExecutor as Executor  # a message costs it half as much
@@ -73,7 +73,8 @@ class Process:
 
 @contextmanager
 def ros_process(ros_args: list[str], publishes_images: bool = False) -> Iterator[Process]:
-    _tune(publishes_images)
+    choose_profile(publishes_images)
+    keep_frame_memory()
     try:
         rclpy.init(args=ros_args, signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
@@ -88,18 +89,10 @@ def run_node(name: str) -> int:
     """One node in a process of its own. The player ends with its bag."""
     try:
         with ros_process(sys.argv, name in IMAGE_PUBLISHERS) as process:
-            node = process.start(name)
+            watch(node := process.start(name))
             process.spin(until=lambda: name == "player" and node.finished.is_set())
             process.close("shutdown")
     except ObrError as error:
         print(f"{name}: {error}", file=sys.stderr)
         return 2
     return 0
-
-
-def _tune(publishes_images: bool) -> None:
-    # Fast DDS's default shared memory is smaller than one frame. The profile would undo ROS_LOCALHOST_ONLY.
-    if "FASTDDS_DEFAULT_PROFILES_FILE" not in os.environ and os.environ.get("ROS_LOCALHOST_ONLY") != "1":
-        profile = share_folder() / "config" / ("fastdds.xml" if publishes_images else "fastdds_small.xml")
-        os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(profile))
-    keep_frame_memory()

@@ -13,7 +13,7 @@ from obr_ros.io.bag.records import Topic
 from obr_ros.io.bag.settings import SETTINGS
 from obr_ros.nodes.base import ObrNode
 from obr_ros.nodes.image_input import ImageInput
-from obr_ros.nodes.wire import DATA_QOS, message_class
+from obr_ros.nodes.wire import DATA_QOS, compressed_topic, message_class
 
 RETRY_S = 5.0
 TYPES = {
@@ -35,7 +35,7 @@ class RecorderNode(ObrNode):
             topic = Topic(self.resolve_topic_name(name), f"obr_ros/msg/{kind}")
             self.create_subscription(message_class(topic.type), name, partial(self._on_data, topic), DATA_QOS, raw=True)
         if self.settings.record.pictures:
-            self._picture_topic = self.resolve_topic_name(f"{messages.IMAGE}/compressed")
+            self._picture_topic = compressed_topic(self)
             ImageInput(self, self._on_image)
         self.every(1.0, self._report)
 

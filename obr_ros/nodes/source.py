@@ -3,15 +3,17 @@
 import threading
 import time
 
+from obr_ros.core.settings import Settings
 from obr_ros.nodes.base import ObrNode
 
 
 class SourceNode(ObrNode):
-    def start_thread(self) -> None:
+    def __init__(self, name: str, sections: tuple[str, ...], settings: Settings | None) -> None:
+        super().__init__(name, sections, settings)
         self.finished, self._stop = threading.Event(), threading.Event()
         self._due_s: float | None = None
         self._thread = threading.Thread(target=self._run, daemon=True)
-        self._thread.start()
+        self._starter = self.every(0.01, self._start)  # at the first spin: the others of this process have then loaded
 
     def produce(self) -> None:
         raise NotImplementedError
@@ -25,7 +27,13 @@ class SourceNode(ObrNode):
 
     def close(self, reason: str) -> None:
         self._stop.set()
-        self._thread.join(timeout=1.0)
+        if self._thread.is_alive():
+            self._thread.join(timeout=1.0)
+
+    def _start(self) -> None:
+        self._starter.cancel()
+        if not self._thread.ident:  # an executor may have queued the timer twice
+            self._thread.start()
 
     def _run(self) -> None:
         try:

@@ -5,12 +5,13 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage
 from sensor_msgs.msg import Image as ImageMessage
 
 from obr_ros.core.types import Image
-from obr_ros.io.messages import Messages
+from obr_ros.io.messages import IMAGE, Messages
 from obr_ros.io.picture import to_jpeg
 
 # A best-effort subscriber hears both kinds of publisher, and at depth 1 it always gets the newest message.
@@ -26,6 +27,11 @@ def message_class(name: str) -> Any:
 
 
 MESSAGES = Messages(message_class, lambda values: array("f", values.tobytes()))
+
+
+def compressed_topic(node: Node) -> str:
+    """As image_transport names it, so that it follows a remapping of the raw topic."""
+    return f"{node.resolve_topic_name(IMAGE)}/compressed"
 
 
 def image_message(image: Image, time_s: float) -> Any:

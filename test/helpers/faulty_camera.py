@@ -59,17 +59,21 @@ class Capture:
     set = release = lambda *_: None
 
 
-def spoiled(image, time_s, message_of=camera.image_message):
+def mistimed(node, image, time_s, publish=camera.CameraNode._publish):
     now = control()
     fault, since_s = now.get("fault"), now.get("since_s")
     if fault == "stuck stamps":
         time_s = since_s
     elif fault == "two clocks":
         time_s += 1000 * (next(TURNS))
-    message = message_of(image, time_s + now.get("clock_s", 0))
-    message.height += fault == "corrupt"
+    publish(node, image, time_s + now.get("clock_s", 0))
+
+
+def spoiled(image, time_s, message_of=camera.image_message):
+    message = message_of(image, time_s)
+    message.height += control().get("fault") == "corrupt"
     return message
 
 
-cv2.VideoCapture, camera.image_message = Capture, spoiled
+cv2.VideoCapture, camera.CameraNode._publish, camera.image_message = Capture, mistimed, spoiled
 sys.exit(run_node("camera"))

@@ -14,27 +14,35 @@ OK = CabinState.STATUS_OK
 PATIENCE_S = 90
 
 
+class Camera:
+    """The command of faulty_camera.py, and its orders."""
+
+    def __init__(self, folder, fps, width):
+        self._control = folder / "camera.json"
+        script = ROOT / "test/helpers/faulty_camera.py", self._control, str(fps), str(width)
+        self.command = sys.executable, *script, "--ros-args", "-p", "source:=/dev/video250"
+        self()
+
+    def __call__(self, **orders):
+        with written_whole(self._control) as draft:
+            draft.write_text(json.dumps({"since_s": time.time(), **orders}))
+
+
 class Rig(Ros):
     def __init__(self, folder, fps=10, width=320):
         super().__init__(folder)
         self.bags, self.nodes = folder / "bags", {}
-        self._control = folder / "camera.json"
-        self._camera = ROOT / "test/helpers/faulty_camera.py", self._control, str(fps), str(width)
-        self.camera()
+        self.camera = Camera(folder, fps, width)
         for name in ("alerts", "classifier", "features", "camera", "recorder", "overlay"):
             self.revive(name)
         self.subscriber = self.start(sys.executable, ROOT / "examples/subscriber.py")
-
-    def camera(self, **orders):
-        with written_whole(self._control) as draft:
-            draft.write_text(json.dumps({"since_s": time.time(), **orders}))
 
     def revive(self, name):
         """Whether it was frozen or killed."""
         if name in self.nodes and self.nodes[name].poll() is None:
             self.nodes[name].send_signal(signal.SIGCONT)
         elif name == "camera":
-            self.nodes[name] = self.start(sys.executable, *self._camera, "--ros-args", "-p", "source:=/dev/video250")
+            self.nodes[name] = self.start(*self.camera.command)
         else:
             folder = {"record.folder": self.bags} if name == "recorder" else {}
             self.nodes[name] = self.start_node(name, source="/dev/video250", **folder)

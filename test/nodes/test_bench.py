@@ -51,7 +51,7 @@ def benched(monkeypatch):
     """Runs the command up to its measurement, and gives the source that it chose."""
     pytest.importorskip("rclpy", reason="there is no ROS 2 here")
     sources = []
-    monkeypatch.setattr("obr_ros.nodes.bench.bench", lambda settings, _: sources.append(settings.source))
+    monkeypatch.setattr("obr_ros.nodes.bench.bench", lambda plan, _: sources.append(plan.settings.source))
     return lambda *args: (main(["bench", *map(str, args)]), sources[-1:])
 
 

@@ -21,6 +21,11 @@ from obr_ros.nodes.plan import launch_plan
 needs_launch = pytest.mark.skipif(not find_spec("launch_ros"), reason="launch_ros is not installed")
 
 
+def times(launch, event):
+    """How often it has happened to one of the four nodes."""
+    return len(re.findall(rf"(?:{'|'.join(NODES)})-\d\]: {event}", launch.log()))
+
+
 def test_the_plan_follows_the_arguments():
     names, parameters = launch_plan({"source": "topic:/cam", "yawning.hold_s": "2", "params_file": "", "robot": "x"})
     assert names == ["features", "classifier", "alerts"]
@@ -36,11 +41,11 @@ def test_launch_raises_an_alert_respawns_a_node_and_stops(ros, nap_video):
     launch = ros.start("ros2", "launch", "obr_ros", "monitor.launch.py", f"source:={nap_video}", "params_file:=paper")
     ros.wait(lambda: ros.raised("eyes_closed"))
     os.kill(int(re.search(r"alerts-\d\]: process started with pid \[(\d+)", launch.log())[1]), signal.SIGKILL)
-    ros.wait(lambda: launch.log().count("process started") == 5)
+    ros.wait(lambda: times(launch, "process started") == 5)
     ros.wait_status(CabinState.STATUS_FAULT)  # only a new alerts node can say that the video has ended
     os.killpg(launch.pid, signal.SIGINT)
     assert ros.finish(launch, 3) == 0
-    assert launch.log().count("finished cleanly") == 4
+    assert times(launch, "process has finished cleanly") == 4
     assert "Traceback" not in launch.log()
 
 
@@ -57,7 +62,7 @@ def test_launch_respawns_each_node_and_the_state_is_ok_again(ros, tmp_path):
         ros.spin(0.8)
         ok_s = seconds(ros.wait_status(CabinState.STATUS_OK).header.stamp) - killed_s
         print(f"{name}: OK {ok_s:.1f} s after the kill")
-    assert launch.log().count("process started") == 2 * len(NODES)
+    assert times(launch, "process started") == 2 * len(NODES)
 
 
 @needs_launch
