@@ -1,0 +1,10 @@
+# The environment of both services. Source it in your own shell too, to see their topics.
+source ~/obr_ws/install/setup.bash
+
+# The images show a face, so only this host and the peers named here discover the nodes.
+export ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST
+# export ROS_STATIC_PEERS=192.168.1.2
+# export ROS_DOMAIN_ID=0
+
+# With the range SUBNET, use fastdds.xml instead.
+export FASTRTPS_DEFAULT_PROFILES_FILE=~/obr_ws/install/obr_ros/share/obr_ros/config/fastdds_localhost.xml
