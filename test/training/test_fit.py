@@ -5,25 +5,12 @@ import os
 import subprocess
 import sys
 
-import cv2
 import numpy as np
-import pytest
 from helpers.ros import ROOT
+from helpers.training import write_arrays
 
 from obr_ros.io.manifest import read_manifest
 from obr_training import loop
-
-
-def write_arrays(path, classes=3, people=5, seed=0, **changes):
-    """Each class is a level of its own in 48 noisy values."""
-    action, subject = np.tile(np.arange(classes), people), np.repeat(np.arange(people), classes)
-    levels = np.random.default_rng(0).normal(size=(classes, 48))
-    features = np.repeat(levels[action], 20, axis=0) + np.random.default_rng(seed).normal(
-        0, 0.2, (20 * len(action), 48)
-    )
-    arrays = {"features": features, "offsets": 20 * np.arange(len(action) + 1), "action": action, "subject": subject}
-    np.savez(path, **arrays | {"fps": 10} | changes)
-    return path
 
 
 def test_79_classes_from_arrays_are_learned_and_tested(fit, obr_train, tmp_path):
@@ -96,43 +83,3 @@ def test_nothing_is_overwritten_unasked(obr_train, copied, tmp_path, capsys):
         obr_train("fit", data, "--out", copied, "--overwrite", "--set=sequence.epochs=1", "--set=precision=float") == 0
     )
     assert read_manifest(copied).classes == ("0", "1", "2")
-
-
-@pytest.mark.parametrize(
-    ("changes", "options", "message"),
-    [
-        ({"features": np.full((300, 48), np.nan)}, [], "is NaN"),
-        ({"offsets": np.arange(16)}, [], "offsets must rise"),
-        ({"action": np.array([{}] * 15)}, [], "cannot be used"),
-        ({"action": np.zeros(15, int)}, [], "two classes or more"),
-        ({"action": np.repeat(np.arange(5), 3)}, [], "No split leaves"),
-        ({}, ["--recipe=frame"], "no pictures"),
-        ({}, ["--recipe=lstn"], "Did you mean 'lstm'"),
-        ({}, ["--set=sequence.blocks=hands"], "no block 'hands'"),
-    ],
-)
-def test_bad_arrays_and_recipes_are_named(obr_train, tmp_path, capsys, changes, options, message):
-    assert obr_train("fit", write_arrays(tmp_path / "a.npz", **changes), "--out", tmp_path / "out", *options) == 2
-    assert message in capsys.readouterr().err and not (tmp_path / "out").exists()
-
-
-def test_an_unreadable_picture_is_named(obr_train, tmp_path, capsys):
-    cv2.imwrite(str(tmp_path / "good.jpg"), np.zeros((9, 9, 3), np.uint8))
-    (tmp_path / "cut.jpg").write_bytes((tmp_path / "good.jpg").read_bytes()[:100])
-    (tmp_path / "index.csv").write_text("file;label\ngood.jpg;normal\ncut.jpg;Phone Talk Left\ngone.jpg;normal\n")
-    assert obr_train("fit", tmp_path, "--out", tmp_path / "out") == 2
-    error = capsys.readouterr().err
-    assert "cut.jpg" in error and "gone.jpg" in error and "good.jpg" not in error
-
-
-@pytest.mark.parametrize(
-    ("row", "message"),
-    [("call,knitting,1,2", "row 2: there is no class"), ("call,yawning,1,9", "row 2: it ends at 9 s")],
-)
-def test_labels_are_checked_before_extraction(call_video, tmp_path, capsys, row, message):
-    from obr_training.cli import main
-
-    (labels := tmp_path / "sheet.csv").write_text(f"clip,label,start_s,end_s\n{row}\n")
-    options = f"--labels={labels}", f"--out={tmp_path / 'out'}", f"--cache={tmp_path / 'cache'}"
-    assert main(["fit", str(call_video), *options]) == 2
-    assert message in capsys.readouterr().err and not list(tmp_path.glob("cache/*"))

@@ -4,7 +4,6 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import torch
 from lightning.pytorch import seed_everything
 
@@ -24,7 +23,7 @@ from obr_training.models.frame import frame_network
 from obr_training.models.fusion import Fusion
 from obr_training.models.sequence import NETWORKS
 from obr_training.recipe import Recipe
-from obr_training.scoring import score
+from obr_training.scoring import score_bundle
 
 WEIGHING_SAMPLES = 5000
 
@@ -61,7 +60,7 @@ class Fit:
             self._parts.export(each)
         manifest = self._parts.write(folder, self.split.train, wheel_side, camera_view)
         sides = {name: side for name, side in vars(self.split).items() if side.takes}
-        metrics = {name: score(Bundle(folder), side) for name, side in sides.items() if name != "train"}
+        metrics = {name: score_bundle(Bundle(folder), side) for name, side in sides.items() if name != "train"}
         metrics |= {"people": self.split.people, "models": dict(self._parts.figures), "recipe": flatten(self._recipe)}
         return write_files(folder, replace(manifest, metrics=metrics), {})
 
@@ -90,8 +89,6 @@ class Fit:
         windows.frame_scores = self._parts.frame_scores(windows.data, classes)
         chosen = windows.spread(WEIGHING_SAMPLES)
         member.training, member.network = windows, (fusion := Fusion(member.network, classes).eval())
-        fusion.weigh(
-            torch.from_numpy(np.stack([windows[at][0] for at in chosen])), torch.from_numpy(windows.labels[chosen])
-        )
+        fusion.weigh(torch.from_numpy(windows.batch(chosen)), torch.from_numpy(windows.labels[chosen]))
         fusion.favour_normal(self._data.classes, self._recipe.normal_odds)
         self._parts.figures[member.name]["weights"] = dict(zip(("landmarks", "frame"), fusion.weights, strict=True))

@@ -4,7 +4,6 @@ import logging
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -14,13 +13,13 @@ from torch import nn
 from obr_ros.core.behaviors import NORMAL
 from obr_ros.core.declare import flatten
 from obr_ros.core.encoding import Encoding
-from obr_ros.core.errors import ObrError
+from obr_ros.core.errors import ObrError, listed
 from obr_ros.core.manifest import Manifest
-from obr_ros.core.metrics.frames import Confusion, predict
 from obr_ros.perception.view import region
-from obr_training.data.dataset import Dataset, listed, progress
+from obr_training.data.dataset import Dataset
 from obr_training.data.pictures import Pictures
-from obr_training.data.split import LEAST_KEPT, Split, alone, later_part, learnable, part_of, split, subjects
+from obr_training.data.progress import progress
+from obr_training.data.split import LEAST_KEPT, Split, alone, later_part, learnable, part_of, split
 from obr_training.data.stills import read_picture
 from obr_training.data.windows import Windows, fit_encoding
 from obr_training.export.bundle import write_files
@@ -29,7 +28,7 @@ from obr_training.export.parts import Member, Parts
 from obr_training.loop import Hardware
 from obr_training.models.frozen import FrozenFrame, solve
 from obr_training.recipe import FrameRecipe, Recipe
-from obr_training.scoring import frame_scores, run_on
+from obr_training.scoring import Summary, frame_scores, score
 
 log = logging.getLogger(__name__)
 BATCH, CHECKED = 8, 8  # the second is how many pictures of a class each export is checked on
@@ -43,7 +42,7 @@ class QuickFit:
     def __init__(self, data: Dataset, recipe: Recipe) -> None:
         seed_everything(recipe.seed, verbose=False)
         data = learnable(data)
-        if len({take.seat for take in data.takes}) > 1:  # one picture would give every seat the same scores
+        if len(data.seats) > 1:  # one picture would give every seat the same scores
             recipe = replace(recipe, frame=replace(recipe.frame, crop="seat"))
         self._recipe = recipe
         if NORMAL not in data.classes:
@@ -66,7 +65,7 @@ class QuickFit:
         )
         print(f"Measuring {len(views)} views of {len(pictures)} pictures", flush=True)
         pictures.augmented, batches = True, np.array_split(views, -(-len(views) // BATCH))
-        stacks = (np.stack([pictures[at][0] for at in batch]) for batch in progress(batches, "Measuring", len(batches)))
+        stacks = map(pictures.batch, progress(batches, "Measuring", len(batches)))
         self._features = torch.cat([self._frame.features(torch.from_numpy(stack)) for stack in stacks])
         self._views = [data.takes[at] for at in pictures.takes[views]]
         self._few = _thinned(data, self._recipe.frame, CHECKED)
@@ -94,25 +93,23 @@ class QuickFit:
         manifest = parts.write(folder, self._data, wheel_side, camera_view)
         return write_files(folder, replace(manifest, metrics={**metrics, **about}), {})
 
-    def _test(self) -> dict[str, Any]:
+    def _test(self) -> Summary:
         """In torch, since a second export would take longer than the fit."""
         print("Testing on what is held back", flush=True)
         data, frame = self._held, self._recipe.frame
         held = {(take.seat, take.pictures[0]) for take in data.takes}
-        fusion, encoding = self._solved(
-            [at for at, take in enumerate(self._views) if (take.seat, take.pictures[0]) not in held]
-        )
+        others = [at for at, take in enumerate(self._views) if (take.seat, take.pictures[0]) not in held]
+        fusion, encoding = self._solved(others, quiet=True)  # the bundle's own fit names what is NaN
         windows = Windows(data, self._recipe.sequence, encoding)
         windows.frame_scores = frame_scores(in_torch(self._frame), data, frame.size, frame.crop, len(data.classes))
-        predicted = predict(run_on(in_torch(fusion), windows))
-        return Confusion.of(data.classes, windows.labels, predicted).summary() | {"by": {}}
+        return score(in_torch(fusion), windows)
 
-    def _solved(self, views: list[int]) -> tuple[nn.Module, Encoding]:
+    def _solved(self, views: list[int], quiet: bool = False) -> tuple[nn.Module, Encoding]:
         """The frame model is set in place."""
         recipe, data = self._recipe.sequence, replace(self._data, takes=[self._views[at] for at in views])
-        windows = Windows(data, recipe, encoding := fit_encoding(data, recipe))
+        windows = Windows(data, recipe, encoding := fit_encoding(data, recipe, quiet))
         windows.augmented = True
-        landmarks = torch.from_numpy(np.stack([windows[at][0] for at in range(len(windows))]))
+        landmarks = torch.from_numpy(windows.batch(range(len(windows))))
         fusion = solve(self._frame, self._features[views], landmarks, torch.from_numpy(windows.labels))
         fusion.favour_normal(self._data.classes, self._recipe.normal_odds)
         return fusion, encoding
@@ -143,11 +140,11 @@ def _own_cells(stills: Dataset, cells: int) -> torch.Tensor:
 
 def hold_back(data: Dataset, recipe: Recipe) -> tuple[Dataset, str]:
     """What to test on, and what a score on it means."""
-    people = subjects(data)
+    people = data.subjects
     if len(people) > 1 and recipe.test_share:
-        with suppress(ObrError):  # everybody has a class that nobody else has
+        with suppress(ObrError):  # everybody has a class or a seat that nobody else has
             held = split(data, 0.0, recipe.test_share, recipe.seed).test
-            names = listed(sorted(subjects(held) - {""})) or "some recordings"
+            names = listed(sorted(held.subjects - {""})) or "some recordings"
             return held, f"The score is of a fit on the other people, tested on {names}. {REFITTED}"
     held = later_part(data, recipe.test_share)[1]
     if not held.takes:
@@ -155,5 +152,5 @@ def hold_back(data: Dataset, recipe: Recipe) -> tuple[Dataset, str]:
         return held, f"Nothing was left to test on, since {why}. Score it on other pictures with 'obr-train test'."
     if absent := [data.classes[at] for at in np.flatnonzero(held.counts == 0)]:
         log.warning("Nothing was left to test %s on.", listed(absent))
-    shared = "Each person has a class of their own, so the score is theirs alone, on a later part of each recording."
+    shared = "Each person has their own class or seat, so the score is theirs alone, on a later part of each recording."
     return held, f"{alone(data) if len(people) == 1 else shared} {REFITTED}"

@@ -1,25 +1,29 @@
-"""Scores a bundle's exported files on labelled data."""
+"""Scores a model, or a bundle's exported files, on labelled data."""
 
 import logging
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from obr_ros.core.encoding import softmax
-from obr_ros.core.errors import ObrError
+from obr_ros.core.errors import ObrError, listed
 from obr_ros.core.metrics.frames import Confusion, predict
 from obr_ros.core.trained import Model
 from obr_ros.core.types import Floats
 from obr_ros.perception.bundle import Bundle
-from obr_training.data.dataset import Dataset, listed, progress
+from obr_training.data.dataset import Dataset
 from obr_training.data.pictures import Pictures
+from obr_training.data.progress import progress
 from obr_training.data.samples import Samples
 from obr_training.data.windows import Windows
 from obr_training.recipe import FrameRecipe, SequenceRecipe
 
 log = logging.getLogger(__name__)
 MOST_GROUPS = 100
+
+Summary = dict[str, Any]
 
 
 def run_on(model: Model, samples: Samples) -> Floats:
@@ -41,33 +45,45 @@ def frame_scores(model: Model, data: Dataset, size: int, crop: str, classes: int
     return [scores[np.maximum.accumulate(each)] for each in latest]
 
 
-def score(bundle: Bundle, data: Dataset) -> dict[str, Any]:
-    """Confusion.summary(), and `by`: the same figures for each subject, and for each value of any other column."""
-    manifest = bundle.manifest
-    if not manifest.reads(data.columns.layout, data.columns.names):
-        raise ObrError(f"{bundle.folder} was fitted on another feature layout than this data's.")
-    data = data.with_classes(manifest.classes)
-    if strangers := data.classes[len(manifest.classes) :]:
-        log.warning("The bundle has no class %s, so it is wrong on all of those.", listed(strangers))
-    samples, model = _samples(bundle, data)
-    if not len(samples):
-        raise ObrError("No sample of this data has a label to score against.")
-    predicted = predict(run_on(model, samples))
+def summary(samples: Samples, scores: Floats) -> Summary:
+    return Confusion.of(samples.data.classes, samples.labels, predict(scores)).summary()
+
+
+def score(model: Model, samples: Samples) -> Summary:
+    """The summary, and `by`: its main figures for each subject, and for each value of any other column."""
+    scores = run_on(model, samples)
     groups: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for at, take in enumerate(data.takes[each] for each in samples.takes):
+    for at, take in enumerate(samples.data.takes[each] for each in samples.takes):
         for column, value in {"subject": take.subject, **take.columns}.items():
             groups[column][value].append(at)
 
-    def figures(rows: list[int]) -> dict[str, Any]:
-        summary = Confusion.of(data.classes, samples.labels[rows], predicted[rows]).summary()
-        return {name: summary[name] for name in ("frames", "accuracy", "macro_f1")}
+    def figures(rows: list[int]) -> Summary:
+        own = summary(samples.only(rows), scores[rows])
+        return {name: own[name] for name in ("frames", "accuracy", "macro_f1")}
 
     by = {
         column: {value: figures(rows) for value, rows in sorted(values.items())}
         for column, values in groups.items()
         if any(values) and len(values) <= MOST_GROUPS
     }
-    return Confusion.of(data.classes, samples.labels, predicted).summary() | {"by": by}
+    return summary(samples, scores) | {"by": by}
+
+
+def score_bundle(bundle: Bundle, data: Dataset) -> Summary:
+    """Its exported files, on the seats that the nodes would run them on."""
+    manifest = bundle.manifest
+    if not manifest.reads(data.columns.layout, data.columns.names):
+        raise ObrError(f"{bundle.folder} was fitted on another feature layout than this data's.")
+    data = data.labelled()
+    if others := data.seats - set(manifest.seats):
+        log.warning("The bundle does not score the seat %s, so its labels are left out.", listed(sorted(others)))
+    data = replace(data, takes=[take for take in data.takes if take.seat not in others]).with_classes(manifest.classes)
+    if strangers := data.classes[len(manifest.classes) :]:
+        log.warning("The bundle has no class %s, so it is wrong on all of those.", listed(strangers))
+    samples, model = _samples(bundle, data)
+    if not len(samples):
+        raise ObrError("No sample of this data has a label to score against.")
+    return score(model, samples)
 
 
 def _samples(bundle: Bundle, data: Dataset) -> tuple[Samples, Model]:

@@ -1,4 +1,4 @@
-"""`obr-train experiment`. A worker is slow to import torch, so these train here; test_cluster.py has real ones."""
+"""`obr-train experiment`. A worker is slow to import torch, so these train here; test_cluster.py does not."""
 
 import shutil
 from concurrent.futures import Executor, Future
@@ -11,8 +11,9 @@ import pytest
 from obr_ros.core.settings import Settings
 from obr_training import loop
 from obr_training.cli import experiment as command
-from obr_training.data.dataset import Dataset, Reading, Take
+from obr_training.data.dataset import Dataset, Take
 from obr_training.data.demo import film_demo
+from obr_training.data.reading import Reading
 from obr_training.experiments import alerts, measure
 from obr_training.experiments.catalogue import WINDOWS
 from obr_training.experiments.cost import size_of
@@ -20,7 +21,7 @@ from obr_training.experiments.table import averaged, to_markdown
 from obr_training.models.sequence import NETWORKS
 
 QUICK = "--set=sequence.epochs=4", "--set=sequence.batch=32", "--set=sequence.rate=0.01", "--set=test_share=0.3"
-TINY = "--vary=backbone=edge_n", "--vary=size=32", "--set=frame.epochs=1", "--samples=24", "--seeds=1"
+TINY = "--vary=backbone=edge_tiny", "--vary=size=32", "--set=frame.epochs=1", "--samples=24", "--seeds=1"
 
 
 class Here(Executor):
@@ -34,7 +35,7 @@ class Here(Executor):
 
 
 @pytest.fixture
-def run(obr_train, tmp_path, monkeypatch):
+def run(obr_train, tiny_edge, tmp_path, monkeypatch):
     monkeypatch.setattr(command, "executor_of", lambda _: nullcontext(Here()))
     return lambda *args: obr_train("experiment", *args, "--out", tmp_path / "out")
 
@@ -121,7 +122,7 @@ def test_operations_are_counted_as_the_paper_has_them(model, samples, billions):
 def test_a_backbone_is_scored_and_timed(run, stills, table):
     assert run("backbones", stills, *TINY) == 0
     (row,) = table("backbones")
-    assert float(row["cpu_ms"]) > 0 and 1e6 < int(row["parameters"]) < 2e6 and 0 <= float(row["macro_f1"]) <= 1
+    assert float(row["cpu_ms"]) > 0 and 2e5 < int(row["parameters"]) < 3e5 and 0 <= float(row["macro_f1"]) <= 1
 
 
 def test_int8_is_compared_with_float(run, stills, table):

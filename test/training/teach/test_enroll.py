@@ -14,7 +14,7 @@ from obr_ros.io.demo import Act, Look, Story, frames
 from obr_ros.io.manifest import read_manifest
 from obr_ros.nodes.wire import NEWEST_QOS, image_message
 from obr_training.cli import enroll, main
-from obr_training.data.enrolment import own_classes
+from obr_training.data.label_files import own_classes
 from obr_training.teach import prompter
 
 BRIEF = "--seconds=1", "--countdown=1"
@@ -60,11 +60,12 @@ def takes(folder):
     return [(row["subject"], row["label"]) for row in rows(folder / "labels.csv") if row["label"] != "unsure"]
 
 
-def test_a_class_of_ones_own_goes_from_the_prompts_to_an_alert(enrol, fit, ros, tmp_path):
+def test_a_class_of_ones_own_goes_from_the_prompts_to_an_alert(enrol, fit, ros, tmp_path, caplog):
     person = enrol("--subject=Anna", "--behaviors=Deep Thought,drinking")
     assert person.status == 0 and "PARKED" in person.heard
     assert person.asked == ["normal", "deep_thought", "drinking"]
-    bundle = fit(tmp_path / "cab", "--recipe=quick", "--set=frame.views=16", "--set=precision=float", "--jobs=1")
+    bundle = fit(tmp_path / "cab", "--set=frame.views=16", "--set=frame.size=128", "--set=precision=float")
+    assert caplog.text.count("Some features are NaN") == 1
     manifest = read_manifest(bundle)
     assert set(manifest.classes) == set(person.asked) and manifest.metrics["test"]["accuracy"] > 0.9
     assert "for that person alone, tested on a later part" in (bundle / "report.html").read_text()

@@ -11,7 +11,7 @@ from helpers.videos import rows, write_video
 from obr_ros.cli import main as obr
 from obr_ros.core.settings import Settings
 from obr_ros.io.demo import Act, Story, frames
-from obr_training.data.dataset import Reading
+from obr_training.data.reading import Reading
 from obr_training.data.source import find_source
 from obr_training.data.workers import workers
 from obr_training.teach.drafts import drafts

@@ -16,10 +16,11 @@ from obr_ros.core.settings import Settings
 from obr_ros.io.recording import open_recording
 from obr_ros.io.source import parse_source, with_topic
 from obr_ros.io.viewer import Viewer
-from obr_training.cli.teach_settings import settings_of
-from obr_training.data.dataset import extracting
-from obr_training.data.enrolment import Enrolment, own_classes
+from obr_training.cli.options import settings_of
+from obr_training.data.label_files import own_classes
+from obr_training.data.reading import extracting
 from obr_training.teach.behaviors import chosen, plain_name, props
+from obr_training.teach.enrolment import Enrolment
 from obr_training.teach.feed import sights
 from obr_training.teach.prompter import Prompter
 from obr_training.teach.screen import shown

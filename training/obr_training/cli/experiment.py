@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from obr_ros.analysis.notes import kept_notes
-from obr_ros.core.errors import ObrError
+from obr_ros.core.errors import ObrError, listed
 from obr_ros.io.params import parse_pairs
-from obr_training.cli.data import executor_of, reading_of, source_of
-from obr_training.data.dataset import Dataset, Reading, listed
+from obr_training.cli.options import executor_of, reading_of, source_of
+from obr_training.data.dataset import Dataset
+from obr_training.data.reading import Reading
 from obr_training.data.source import Source, find_source
 from obr_training.experiments.catalogue import EXPERIMENTS
 from obr_training.experiments.design import Cell, Experiment, Row, Trial, cells

@@ -5,14 +5,13 @@ from argparse import Namespace
 
 from obr_ros.analysis.notes import kept_notes
 from obr_ros.io.params import parse_pairs
-from obr_ros.io.quiet import quiet_stderr
 from obr_training.cli.compile import NO_COMPILER
-from obr_training.cli.data import cache_of, headline, read, source_of
-from obr_training.data.enrolment import mounting_files
+from obr_training.cli.options import cache_of, read, source_of
+from obr_training.data.label_files import mounting_files
 from obr_training.export.bundle import REPORT, check_free, compile_bundle, staged
-from obr_training.libraries import settle_libraries
+from obr_training.libraries import load_libraries
 from obr_training.recipe import choose_recipe
-from obr_training.report import write_report
+from obr_training.report import headline, write_report
 
 log = logging.getLogger(__name__)
 
@@ -23,13 +22,12 @@ def main(args: Namespace) -> None:
     kind = "enrolment" if mounting_files(source.path) and source.kind == "recordings" else source.kind
     recipe = choose_recipe(args.recipe, kind, parse_pairs(args.set))
 
-    with quiet_stderr:  # these take seconds, so they wait for the quick checks; and they chatter
-        from obr_training.fit import Fit
-        from obr_training.loop import Hardware
-        from obr_training.models.frame import check_frame_model
-        from obr_training.quick import QuickFit
+    load_libraries()
+    from obr_training.fit import Fit
+    from obr_training.loop import Hardware
+    from obr_training.models.frame import check_frame_model
+    from obr_training.quick import QuickFit
 
-    settle_libraries()
     if recipe.has_frame:
         check_frame_model(recipe.frame.model)
     with kept_notes() as notes:

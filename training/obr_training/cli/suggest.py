@@ -14,9 +14,8 @@ from obr_ros.core.errors import ObrError
 from obr_ros.io.labels import UNSURE
 from obr_ros.io.recording import open_recording
 from obr_ros.perception.bundle import open_bundle
-from obr_training.cli.data import cache_of
-from obr_training.cli.teach_settings import settings_of
-from obr_training.data.enrolment import LABELS
+from obr_training.cli.options import cache_of, settings_of
+from obr_training.data.label_files import LABELS
 from obr_training.data.recordings import find_recordings
 from obr_training.recipe import NONE
 from obr_training.teach.drafts import SIGLIP

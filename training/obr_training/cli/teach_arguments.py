@@ -40,4 +40,4 @@ def _settings(parser: ArgumentParser) -> None:
     add("--params", action="append", default=[], metavar="FILE", help="the monitor's settings, such as the mounting")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="one setting (see 'obr params'); repeatable")
     add("--topic", default="", metavar="NAME", help="a bag's image topic, if it has several")
-    parser.set_defaults(set=[])
+    parser.set_defaults(set=[])  # or it would be that of --model, which shares it

@@ -4,13 +4,13 @@ import json
 import logging
 from argparse import Namespace
 
-from obr_ros.core.errors import ObrError
+from obr_ros.core.errors import ObrError, listed
 from obr_ros.io.files import written_whole
 from obr_ros.io.labels import key
 from obr_ros.perception.bundle import Bundle
-from obr_training.cli.data import headline, read, source_of
-from obr_training.data.dataset import listed
-from obr_training.scoring import score
+from obr_training.cli.options import read, source_of
+from obr_training.report import headline
+from obr_training.scoring import score_bundle
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +23,9 @@ def main(args: Namespace) -> None:
     data = read(source, args, manifest.needs_landmarks, bool(manifest.frame), manifest.classes)
     people = manifest.metrics.get("people", {})
     known = {key(name) for side in ("train", "validation") for name in people.get(side, ())}
-    if seen := sorted({take.subject for take in data.takes if key(take.subject) in known}):
+    if seen := sorted(name for name in data.subjects if key(name) in known):
         log.warning("The bundle was trained or tuned on %s, so this overstates how it does on strangers.", listed(seen))
-    figures = score(bundle, data) | {"seen_people": seen}
+    figures = score_bundle(bundle, data) | {"seen_people": seen}
     print(headline(figures) + f", with people whom the fit saw: {listed(seen)}" * bool(seen))
     if args.json:
         with written_whole(args.json) as draft:

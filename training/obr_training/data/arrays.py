@@ -11,7 +11,9 @@ import numpy as np
 from obr_ros.core import layout
 from obr_ros.core.errors import ObrError
 from obr_ros.core.manifest import IMPORTED
-from obr_training.data.dataset import Columns, Dataset, Reading, Take, admitted, on_disk
+from obr_training.data.dataset import Columns, Dataset, Take, admitted
+from obr_training.data.mapped import on_disk
+from obr_training.data.reading import Reading
 
 log = logging.getLogger(__name__)
 PAPER_BLOCKS = {name: layout.BLOCKS[name] for name in ("pose", "gaze", "face")}

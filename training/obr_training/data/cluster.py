@@ -15,8 +15,7 @@ from typing import Any, TypeVar
 
 from distributed import Client, KilledWorker
 
-from obr_ros.core.errors import ObrError
-from obr_training.data.dataset import listed
+from obr_ros.core.errors import ObrError, listed
 from obr_training.data.fingerprint import code_key
 from obr_training.data.workers import DIED, process_pool
 

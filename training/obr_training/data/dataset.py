@@ -1,52 +1,22 @@
 """Labelled frames, whatever they came from."""
 
-import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from obr_ros.core import layout
-from obr_ros.core.declare import Value, flatten
 from obr_ros.core.encoding import ROW_NAMES
-from obr_ros.core.errors import ObrError
+from obr_ros.core.errors import ObrError, listed
 from obr_ros.core.limits import MOST_CLASSES
 from obr_ros.core.sampling import Times
-from obr_ros.core.settings import FEATURE_SECTIONS, Picture, Settings
+from obr_ros.core.settings import Picture
 from obr_ros.core.types import DRIVER, Floats
 from obr_ros.io.labels import UNLABELLED
 
-T = TypeVar("T")
 Indices = NDArray[np.intp]
-LISTED = 8
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How data is to be read."""
-
-    settings: Settings
-    cache: Path
-    executor: Executor  # the slow part runs on it
-    landmarks: bool = True  # these two say what is needed
-    pictures: bool = True
-    labels: Sequence[Path] = ()
-    classes: Sequence[str] = ()  # beyond the 17
-    mapping: Path | None = None
-    topic: str = ""
-    fps: float = 30.0  # of arrays that give none
-    given: Sequence[str] = ()  # the settings that the user named
-
-    @property
-    def changes(self) -> dict[str, Value]:
-        """What goes on top of a bag's own settings. It includes a default that the user asked for."""
-        values = flatten(self.settings)
-        return {name: values[name] for name in (*self.settings.changes, *self.given) if _extracts(name)}
 
 
 @dataclass(frozen=True)
@@ -92,6 +62,18 @@ class Dataset:
             np.add.at(counts, take.labels[take.labels != UNLABELLED], 1)
         return counts
 
+    @property
+    def subjects(self) -> set[str]:
+        return {take.subject for take in self.takes}
+
+    @property
+    def seats(self) -> set[str]:
+        return {take.seat for take in self.takes}
+
+    def labelled(self) -> "Dataset":
+        """Without the takes that have no label at all."""
+        return replace(self, takes=[take for take in self.takes if (take.labels != UNLABELLED).any()])
+
     def with_classes(self, first: Sequence[str] = ()) -> "Dataset":
         """With those classes first, then any other that has frames."""
         used = (name for name, count in zip(self.classes, self.counts, strict=True) if count)
@@ -107,47 +89,3 @@ def admitted(names: Iterable[str]) -> tuple[str, ...]:
     if len(classes := tuple(dict.fromkeys(names))) > MOST_CLASSES:
         raise ObrError(f"The labels give {len(classes)} classes ({listed(classes)}), and the most is {MOST_CLASSES}.")
     return classes
-
-
-def extracting(settings: Settings) -> Settings:
-    """What extraction needs of these settings. It runs no bundle, whatever the vehicle does."""
-    return Settings().with_changes({name: value for name, value in settings.changes.items() if _extracts(name)})
-
-
-def _extracts(name: str) -> bool:
-    return name.partition(".")[0] in {*FEATURE_SECTIONS, "calibration"} - {"model", "device", "landmarks"}
-
-
-def on_disk(takes: Iterable[Take], folder: Path) -> list[Take]:
-    """The same takes, with their values mapped from one nameless file, so that they need not fit in memory."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryFile(dir=folder) as file:
-        if not (kept := unloaded(takes, file)):
-            raise ObrError("No labelled frame shows anybody. Check the mounting's settings with 'obr analyze --video'.")
-        return mapped(kept, file)
-
-
-def unloaded(takes: Iterable[Take], file: IO[bytes]) -> list[Take]:
-    """The takes without their values, which go to the file."""
-    kept = []
-    for take in takes:
-        file.write(take.values.astype(np.float32).tobytes())
-        kept.append(replace(take, values=np.empty(0, np.float32)))
-    file.flush()
-    return kept
-
-
-def mapped(takes: Sequence[Take], file: IO[bytes]) -> list[Take]:
-    """The reverse of `unloaded`."""
-    ends = np.cumsum([len(take.time_s) for take in takes])
-    values = np.asarray(np.memmap(file, np.float32, "r")).reshape(ends[-1], -1)
-    return [replace(take, values=own) for take, own in zip(takes, np.split(values, ends[:-1]), strict=True)]
-
-
-def progress(items: Iterable[T], doing: str, total: int | None = None) -> Iterator[T]:
-    yield from tqdm(items, doing, total, leave=False, disable=None)
-
-
-def listed(names: Iterable[object]) -> str:
-    texts = list(dict.fromkeys(map(str, names)))
-    return ", ".join(texts[:LISTED]) + f" and {len(texts) - LISTED} more" * (len(texts) > LISTED)

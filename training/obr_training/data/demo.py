@@ -1,6 +1,5 @@
 """Drawn drivers, filmed as labelled videos, so that anyone can try training."""
 
-import csv
 import random
 from contextlib import closing
 from functools import partial
@@ -10,7 +9,8 @@ from obr_ros.analysis.cache_key import digest, extractor_key
 from obr_ros.io.demo import Act, Look, Story, frames
 from obr_ros.io.labels import UNSURE
 from obr_ros.io.video_writer import VideoWriter
-from obr_training.data.dataset import Reading
+from obr_training.data.label_files import LABELS, Row, write_labels
+from obr_training.data.reading import Reading
 
 DRIVERS, FPS = 5, 10
 ACTS = ("yawning", "look_left", "look_right", "drinking", "phone_talk_right")
@@ -21,12 +21,10 @@ TRANSITION_S = 0.2  # either side of an act's start and end, where it is neither
 def film_demo(reading: Reading) -> Path:
     """The folder of videos, with its labels.csv."""
     folder = reading.cache / "demo" / digest([extractor_key(reading.settings).encode(), Path(__file__).read_bytes()])
-    if not (labels := folder / "labels.csv").exists():
+    if not (folder / LABELS).exists():
         folder.mkdir(parents=True, exist_ok=True)
         rows = [row for rows in reading.executor.map(partial(_film, folder), range(DRIVERS)) for row in rows]
-        with (draft := folder / "labels.draft").open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([("clip", "subject", "label", "start_s", "end_s"), *rows])
-        draft.replace(labels)
+        write_labels(folder, rows, ACTS)
     return folder
 
 
@@ -41,7 +39,7 @@ def random_look(pick: random.Random) -> Look:
     )
 
 
-def _film(folder: Path, number: int) -> list[tuple[str, str, str, str, str]]:
+def _film(folder: Path, number: int) -> list[Row]:
     pick, name = random.Random(number), f"driver{number}"
     look = random_look(pick)
     starts_s = [LEAD_IN_S + at * (ACT_S + REST_S) for at in range(len(ACTS) + 1)]
@@ -50,7 +48,8 @@ def _film(folder: Path, number: int) -> list[tuple[str, str, str, str, str]]:
         for time_s, image in frames(Story(starts_s[-1], acts), look, FPS):
             video.add(image, time_s)
     return [
-        (f"{name}.mp4", name, label, f"{act.start_s - margin_s:.2f}", f"{act.end_s + margin_s:.2f}")
+        {"clip": f"{name}.mp4", "subject": name, "label": label}
+        | {"start_s": f"{act.start_s - margin_s:.2f}", "end_s": f"{act.end_s + margin_s:.2f}"}
         for act in acts
         for label, margin_s in ((act.behavior, -TRANSITION_S), (UNSURE, TRANSITION_S))
     ]

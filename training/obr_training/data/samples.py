@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from obr_ros.core.errors import ObrError
+from obr_ros.core.errors import ObrError, listed
 from obr_ros.core.types import Floats
 from obr_ros.io.labels import UNLABELLED
-from obr_training.data.dataset import Dataset, listed
+from obr_training.data.dataset import Dataset
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +33,10 @@ class Samples(ABC):
     @abstractmethod
     def measured(self, index: int) -> bool:
         """Whether the nodes would run the model on it. Otherwise its class is unknown."""
+
+    def batch(self, indices: Iterable[int]) -> Floats:
+        """Their inputs, stacked."""
+        return np.stack([self[at][0] for at in indices])
 
     def drop_unmeasured(self, side: str) -> None:
         kept = np.array([self.measured(at) for at in range(len(self))], bool)

@@ -1,7 +1,6 @@
 """A recording's pictures as files, at the frame model's rate, so that training can read them in any order."""
 
 import logging
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from obr_ros.core.settings import Settings
 from obr_ros.core.timeline import TOLERANCE_S, Every
 from obr_ros.core.upright import upright
 from obr_ros.io.codec import BadImageError
+from obr_ros.io.files import written_whole
 from obr_ros.io.picture import to_jpeg
 from obr_ros.io.recording import Recording
 from obr_ros.report.overlay import shrunk
@@ -36,13 +36,15 @@ def snapshots(recording: Recording, settings: Settings, cache: Path) -> Snapshot
     folder = cache / "pictures" / cache_key(recording, settings, cache)
     if not (complete := folder / "complete").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        due, draft = Every(1 / settings.model_hz), folder / f"draft.{os.getpid()}"
+        due = Every(1 / settings.model_hz)
         for picture in recording.pictures():
             if due.due(picture.time_s) and not (file := folder / f"{picture.time_s:.6f}.jpg").exists():
                 try:
-                    draft.write_bytes(to_jpeg(shrunk(upright(picture.load(), settings.picture), MOST_ROWS), QUALITY))
-                    draft.replace(file)
+                    with written_whole(file) as draft:
+                        image = shrunk(upright(picture.load(), settings.picture), MOST_ROWS)
+                        draft.write_bytes(to_jpeg(image, QUALITY))
                 except BadImageError as error:
                     log.warning("%s: pictures are left out: %s", recording.path, error)
         complete.touch()
-    return Snapshots(sorted(folder.glob("*.jpg"), key=lambda file: float(file.stem)))
+    files = folder.glob("[!.]*.jpg")  # a hidden one is the draft of a worker that is busy, or was killed
+    return Snapshots(sorted(files, key=lambda file: float(file.stem)))

@@ -4,13 +4,15 @@ import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from obr_ros.core.errors import ObrError
+from obr_ros.core.errors import ObrError, listed
 from obr_ros.io.labels import key
 from obr_ros.io.recording import open_recording
 from obr_training.data.arrays import read_arrays
-from obr_training.data.dataset import Dataset, Reading, listed
+from obr_training.data.dataset import Dataset
 from obr_training.data.demo import film_demo
-from obr_training.data.recordings import LABEL_FILES, find_recordings, read_recordings
+from obr_training.data.label_files import LABEL_FILES
+from obr_training.data.reading import Reading
+from obr_training.data.recordings import find_recordings, read_recordings
 from obr_training.data.stills import SUFFIXES, read_stills
 
 log = logging.getLogger(__name__)
@@ -64,7 +66,7 @@ def find_source(data: str, topic: str = "", labelled: bool = False) -> Source:
 def _one_name_each(data: Dataset) -> Dataset:
     """'Ann' and 'ann' would otherwise be two people, who could fall on both sides of a split."""
     first: dict[str, str] = {}
-    names = {name: first.setdefault(key(name), name) for name in sorted({take.subject for take in data.takes})}
+    names = {name: first.setdefault(key(name), name) for name in sorted(data.subjects)}
     if twins := [f"'{name}' and '{kept}'" for name, kept in names.items() if name != kept]:
         log.warning("These subjects are spelt alike, and each pair counts as one person: %s.", listed(twins))
     return replace(data, takes=[replace(take, subject=names[take.subject]) for take in data.takes])

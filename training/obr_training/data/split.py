@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from obr_ros.core.errors import ObrError
+from obr_ros.core.errors import ObrError, listed
 from obr_ros.io.labels import UNLABELLED
-from obr_training.data.dataset import Dataset, Take, listed
+from obr_training.data.dataset import Dataset, Take
 
 log = logging.getLogger(__name__)
 TRIES = 200
@@ -25,24 +25,20 @@ class Split:
 
     @property
     def people(self) -> dict[str, list[str]]:
-        return {name: sorted(subjects(side) - {""}) for name, side in vars(self).items() if side.takes}
-
-
-def subjects(data: Dataset) -> set[str]:
-    return {take.subject for take in data.takes}
+        return {name: sorted(side.subjects - {""}) for name, side in vars(self).items() if side.takes}
 
 
 def learnable(data: Dataset) -> Dataset:
     """The classes that have frames, and the takes that have labels."""
-    data = replace(data, takes=[take for take in data.takes if (take.labels != UNLABELLED).any()]).with_classes()
+    data = data.labelled().with_classes()
     if len(data.classes) < 2:
         raise ObrError(f"Training needs two classes or more, and the labels give {', '.join(data.classes) or 'none'}.")
     return data
 
 
 def split(data: Dataset, validation_share: float, test_share: float, seed: int) -> Split:
-    """Of some random splits, the first with the fewest classes missing from a side."""
-    if len(people := subjects(data)) == 1 and any(people) and any(len(take.time_s) > 1 for take in data.takes):
+    """Of some random splits, the first with the fewest classes and seats missing from a side."""
+    if len(data.subjects) == 1 and any(data.subjects) and any(len(take.time_s) > 1 for take in data.takes):
         log.warning("%s", alone(data))
         rest, later = later_part(data, test_share)
         return Split(*later_part(rest, validation_share / (1 - test_share)), later)
@@ -53,7 +49,8 @@ def split(data: Dataset, validation_share: float, test_share: float, seed: int) 
     validation, test = (max(share > 0, round(share * len(groups))) for share in (validation_share, test_share))
     if validation + test >= len(groups):
         raise ObrError(f"{len(groups)} people or recordings are too few to train on some and score on others.")
-    has = {name: replace(data, takes=takes).counts > 0 for name, takes in groups.items()}
+    seats, people = sorted(data.seats), {name: replace(data, takes=takes) for name, takes in groups.items()}
+    has = {name: [*(own.counts > 0), *(seat in own.seats for seat in seats)] for name, own in people.items()}
 
     def sides(attempt: int) -> list[list[str]]:
         names = random.Random(f"{seed} {attempt}").sample(sorted(groups), len(groups))
@@ -64,6 +61,8 @@ def split(data: Dataset, validation_share: float, test_share: float, seed: int) 
 
     best = min(map(sides, range(TRIES)), key=missing)
     result = Split(*(replace(data, takes=[take for name in sorted(side) for take in groups[name]]) for side in best))
+    if absent := sorted(data.seats - result.train.seats):
+        raise ObrError(f"No split leaves the seat {listed(absent)} to train on. Label it for more people.")
     for name, side in vars(result).items():
         if side.takes and (absent := [data.classes[at] for at in np.flatnonzero(side.counts == 0)]):
             if side is result.train:
@@ -74,7 +73,7 @@ def split(data: Dataset, validation_share: float, test_share: float, seed: int) 
 
 def alone(data: Dataset) -> str:
     """What a score on a later part is worth."""
-    names = sorted(subjects(data) - {""})
+    names = sorted(data.subjects - {""})
     who = f"There is only one person ({names[0]})" if names else "No subject is given, so this counts as one person"
     return (
         f"{who}. The score is for that person alone, tested on a later part of the recording of each class. "
@@ -107,7 +106,7 @@ def part_of(take: Take, start: int, end: int) -> Take:
 
 
 def _grouping(data: Dataset) -> Callable[[Take], str]:
-    if len(names := subjects(data)) == 1:
+    if len(names := data.subjects) == 1:
         log.warning(
             "%s, so the split is by recording or by picture. The same person may then be on both sides, and the "
             "scores far higher than on a stranger.",

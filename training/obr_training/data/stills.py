@@ -13,7 +13,7 @@ from obr_ros.analysis.cache_key import digest, extractor_key
 from obr_ros.core import layout
 from obr_ros.core.behaviors import BEHAVIORS
 from obr_ros.core.encoding import row
-from obr_ros.core.errors import ObrError
+from obr_ros.core.errors import ObrError, listed
 from obr_ros.core.settings import Picture, Settings
 from obr_ros.core.types import Floats, Image
 from obr_ros.core.upright import upright
@@ -24,7 +24,10 @@ from obr_ros.io.labels.names import IGNORE, Names
 from obr_ros.io.labels.sheet import read_sheet
 from obr_ros.perception.landmarkers import Landmarkers
 from obr_ros.perception.still import measure_still
-from obr_training.data.dataset import Dataset, Reading, Take, admitted, listed, on_disk, progress
+from obr_training.data.dataset import Dataset, Take, admitted
+from obr_training.data.mapped import on_disk
+from obr_training.data.progress import progress
+from obr_training.data.reading import Reading
 
 SUFFIXES = (".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp")
 INDEX_ROLES = {

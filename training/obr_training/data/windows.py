@@ -8,13 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from obr_ros.core.encoding import CHANGE, Encoder, Encoding
-from obr_ros.core.errors import ObrError, suggestion
+from obr_ros.core.errors import ObrError, listed, suggestion
 from obr_ros.core.manifest import IMPORTED
 from obr_ros.core.sampling import Sampling
 from obr_ros.core.timeline import Every, reached
 from obr_ros.core.types import Floats
 from obr_ros.io.labels import UNLABELLED
-from obr_training.data.dataset import Columns, Dataset, Take, listed
+from obr_training.data.dataset import Columns, Dataset, Take
 from obr_training.data.samples import Samples
 from obr_training.recipe import SequenceRecipe
 
@@ -49,7 +49,7 @@ class Windows(Samples):
         return inputs, int(self.labels[index])
 
 
-def fit_encoding(train: Dataset, recipe: SequenceRecipe) -> Encoding:
+def fit_encoding(train: Dataset, recipe: SequenceRecipe, quiet: bool = False) -> Encoding:
     names = _chosen(train.columns, recipe)
     plain = Encoding(names, train.columns.anchors * recipe.centred, (0.0,) * len(names), (1.0,) * len(names), ())
     windows = Windows(train, recipe, plain)
@@ -60,12 +60,9 @@ def fit_encoding(train: Dataset, recipe: SequenceRecipe) -> Encoding:
     shares = dict(zip(names, (values.count(axis=0) / len(values)).tolist(), strict=True))
     if not any(shares.values()):
         raise ObrError(f"Every value of {listed(names)} is NaN. Check that people are in view, and sequence.blocks.")
-    if gaps := [
-        f"{name} {1 - share:.0%}" for name, share in sorted(shares.items(), key=lambda each: each[1]) if share < 1
-    ]:
-        log.warning(
-            "Some features are NaN in part of the training data, and read as their mean there: %s.", listed(gaps)
-        )
+    gaps = [f"{name} {1 - shares[name]:.0%}" for name in sorted(names, key=shares.__getitem__) if shares[name] < 1]
+    if gaps and not quiet:
+        log.warning("Some features are NaN in part of the training data, and read as their mean: %s.", listed(gaps))
     # What never varied in training teaches nothing, so a huge spread keeps it silent when it does vary.
     spread = np.where((deviation := values.std(axis=0).filled(0)) > LEAST_SPREAD, deviation, 1e9)
     flagged = tuple(name for name in names if recipe.flags and 0.01 < shares[name] < 0.99 and not name.endswith("_y"))

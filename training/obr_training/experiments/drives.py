@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from obr_ros.core.declare import Value
-from obr_ros.core.errors import ObrError
+from obr_ros.core.errors import ObrError, listed
 from obr_ros.io.labels import key
 from obr_ros.io.recording import open_recording
-from obr_training.data.dataset import Dataset, Reading, listed
+from obr_training.data.dataset import Dataset
 from obr_training.data.fingerprint import file_key
-from obr_training.data.recordings import find_recordings, label_files
+from obr_training.data.label_files import label_files
+from obr_training.data.reading import Reading
+from obr_training.data.recordings import find_recordings
 from obr_training.data.source import Source
 
 log = logging.getLogger(__name__)
@@ -52,9 +54,9 @@ def other_drives(source: Source, reading: Reading) -> tuple[Drives, set[str]]:
 
 
 def without(data: Dataset, people: set[str]) -> Dataset:
-    if not all(take.subject for take in data.takes):
+    if not all(data.subjects):
         raise ObrError("--drives: some of DATA has no subject, so its people could be the same as the drives'.")
     keys = set(map(key, people))
-    if both := sorted({take.subject for take in data.takes if key(take.subject) in keys}):
+    if both := sorted(name for name in data.subjects if key(name) in keys):
         log.warning("%s are in the drives, and so are left out of training.", listed(both))
     return replace(data, takes=[take for take in data.takes if key(take.subject) not in keys])

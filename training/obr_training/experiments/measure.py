@@ -7,10 +7,10 @@ import numpy as np
 
 from obr_ros.core.behaviors import NORMAL
 from obr_ros.core.errors import ObrError
-from obr_ros.core.metrics.frames import Confusion, predict
+from obr_ros.core.metrics.frames import predict
 from obr_ros.io.labels import UNLABELLED
 from obr_ros.perception.runtime import Network
-from obr_training.data.dataset import Dataset, Indices
+from obr_training.data.dataset import Dataset
 from obr_training.data.pictures import Pictures
 from obr_training.data.samples import Samples
 from obr_training.data.windows import Windows
@@ -18,13 +18,13 @@ from obr_training.experiments.alerts import score_alerts
 from obr_training.experiments.cost import cpu_ms, size_of
 from obr_training.experiments.design import CONFOUNDERS, Result, Row, Trial
 from obr_training.experiments.drives import Drives
-from obr_training.export.choose import CALIBRATION_SAMPLES, PERCENTILES
+from obr_training.export.choose import PERCENTILES, ranges_on
 from obr_training.export.convert import Ranges, in_torch, to_float, to_int8, to_int8_weights
 from obr_training.export.parts import Member
 from obr_training.fit import Fit
 from obr_training.loop import Hardware
 from obr_training.recipe import Recipe
-from obr_training.scoring import run_on
+from obr_training.scoring import run_on, summary
 
 
 def measure(trial: Trial, data: Dataset, drives: Drives | None, folder: Path) -> Result:
@@ -46,7 +46,7 @@ def measure(trial: Trial, data: Dataset, drives: Drives | None, folder: Path) ->
     if trial.measure == "precision":
         return {"files": _precisions(member, test)}
     example, model = member.training[0][0], in_torch(member.network)
-    result = {"test": _summary(test, predict(run_on(model, test))), "cost": size_of(member.network, example)}
+    result = {"test": summary(test, run_on(model, test)), "cost": size_of(member.network, example)}
     if trial.measure == "frame":  # INT8's speed does not depend on its ranges, so one picture will do
         exact = to_float(member.network, example)
         model = Network(to_int8(exact, Ranges(exact, [example]), 100))
@@ -80,27 +80,23 @@ def _leaky(windows: Samples, recipe: Recipe) -> tuple[Samples, Samples, Samples]
 
 
 def _precisions(member: Member, test: Samples) -> list[Row]:
-    training, example = member.training, member.training[0][0]
+    example = member.training[0][0]
     exact = to_float(member.network, example)
-    ranges = Ranges(exact, (training[at][0] for at in training.spread(CALIBRATION_SAMPLES)))
+    ranges = ranges_on(exact, member.training)
     files = {
         "float": exact,
         "int8_weights": to_int8_weights(exact),
         "int8": to_int8(exact, ranges, PERCENTILES[example.ndim][0]),
         "int8_unclipped": to_int8(exact, ranges, 100),
     }
-    predicted = {name: predict(run_on(Network(file), test)) for name, file in files.items()}
+    scores = {name: run_on(Network(file), test) for name, file in files.items()}
     return [
         {
             "file": name,
-            **{score: _summary(test, predicted[name])[score] for score in ("accuracy", "macro_f1")},
-            "agreement": float(np.mean(predicted[name] == predicted["float"])),
+            **{figure: summary(test, scores[name])[figure] for figure in ("accuracy", "macro_f1")},
+            "agreement": float(np.mean(predict(scores[name]) == predict(scores["float"]))),
             "megabytes": len(file) / 1e6,
             "cpu_ms": cpu_ms(Network(file), example),
         }
         for name, file in files.items()
     ]
-
-
-def _summary(samples: Samples, predicted: Indices) -> Result:
-    return Confusion.of(samples.data.classes, samples.labels, predicted).summary()

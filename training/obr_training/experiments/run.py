@@ -14,13 +14,12 @@ from obr_ros.analysis.cache_key import digest
 from obr_ros.analysis.notes import kept_notes
 from obr_ros.core.errors import ObrError
 from obr_ros.io.files import written_whole
-from obr_ros.io.quiet import quiet_stderr
 from obr_training.data.dataset import Dataset
 from obr_training.data.fingerprint import code_key, data_key
-from obr_training.data.shared import load_shared, share
+from obr_training.data.mapped import load_shared, share
 from obr_training.experiments.design import Result, Trial
 from obr_training.experiments.drives import Drives
-from obr_training.libraries import settle_libraries
+from obr_training.libraries import load_libraries
 
 log = logging.getLogger(__name__)
 RESULT = "result.json"
@@ -58,10 +57,9 @@ def _saved(folder: Path) -> Result | None:
 
 
 def _run(trial: Trial, shared: Path, drives: Drives | None, folder: Path) -> Result:
-    with quiet_stderr:  # only a worker needs torch
-        from obr_training.experiments.measure import measure
+    load_libraries()  # only a worker needs torch
+    from obr_training.experiments.measure import measure
 
-    settle_libraries()
     (work := folder / "work").mkdir(parents=True, exist_ok=True)
     with (folder / "log").open("a", encoding="utf-8") as file, redirect_stdout(file), kept_notes() as notes:
         fcntl.flock(file, fcntl.LOCK_EX)  # another command may be at the same trial

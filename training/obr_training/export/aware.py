@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils import parametrize
 
-from obr_training.data.dataset import progress
+from obr_training.data.progress import progress
 from obr_training.data.samples import Samples
 
 STEPS, BATCH, RATE = 100, 16, 5e-5
@@ -33,11 +33,11 @@ class RoundedWeights(nn.Module):
 def tuned_for_int8(network: nn.Module, samples: Samples, percentile: float) -> nn.Module:
     """It imitates the network as it is, so no label is read, and nothing else about it changes."""
     student = copy.deepcopy(network).eval()
-    with _rounding(student, _batch(samples, samples.spread(RANGE_SAMPLES)), percentile):
+    with _rounding(student, torch.from_numpy(samples.batch(samples.spread(RANGE_SAMPLES))), percentile):
         optimizer = torch.optim.Adam([each for each in student.parameters() if each.requires_grad], RATE)
         rates = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, STEPS)
         for _ in progress(range(STEPS), "Fine-tuning for INT8"):
-            inputs = _batch(samples, random.choices(range(len(samples)), k=BATCH))
+            inputs = torch.from_numpy(samples.batch(random.choices(range(len(samples)), k=BATCH)))
             with torch.no_grad():
                 wanted = network(inputs)
             optimizer.zero_grad()
@@ -45,10 +45,6 @@ def tuned_for_int8(network: nn.Module, samples: Samples, percentile: float) -> n
             optimizer.step()
             rates.step()
     return student
-
-
-def _batch(samples: Samples, indices: list[int]) -> Tensor:
-    return torch.from_numpy(np.stack([samples[at][0] for at in indices]))
 
 
 @contextmanager

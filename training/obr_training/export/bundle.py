@@ -1,7 +1,6 @@
 """Writes a bundle's folder: whole, or not at all."""
 
 import hashlib
-import io
 import json
 import os
 import shutil
@@ -10,15 +9,10 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 
-import numpy as np
-
-from obr_ros.core.encoding import softmax
 from obr_ros.core.errors import ObrError
 from obr_ros.core.manifest import Manifest
-from obr_ros.core.types import Floats
 from obr_ros.io.files import written_whole
 from obr_ros.io.manifest import MANIFEST, read_file, read_manifest
-from obr_ros.perception.runtime import Network
 from obr_training.export.edgetpu import compiled
 
 REPORT = "report.html"
@@ -54,13 +48,6 @@ def staged(out: Path, overwrite: bool) -> Iterator[Path]:
         shutil.rmtree(old, ignore_errors=True)
     finally:
         shutil.rmtree(stage, ignore_errors=True)
-
-
-def golden(model: bytes, like: Floats) -> bytes:
-    """A made-up input and its scores. A real one would be a picture of somebody."""
-    waves = np.sin(np.indices(like.shape).T @ np.linspace(0.07, 0.9, like.ndim)).T.astype(np.float32)
-    np.savez_compressed(file := io.BytesIO(), input=waves, scores=softmax(Network(model)(waves)))
-    return file.getvalue()
 
 
 def write_files(folder: Path, manifest: Manifest, files: Mapping[str, bytes]) -> Manifest:

@@ -8,7 +8,6 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
-import litert_torch
 import numpy as np
 import torch
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
@@ -32,6 +31,8 @@ def in_torch(network: nn.Module) -> Model:
 def to_float(network: nn.Module, example: Floats) -> bytes:
     network.to(memory_format=torch.contiguous_format)  # the converter silently scrambles channels-last weights
     with tempfile.TemporaryDirectory() as folder, _quiet():
+        import litert_torch  # it brings JAX, which a process that only trains can do without
+
         path = Path(folder, "model.tflite")
         try:
             litert_torch.convert(network.eval(), (torch.from_numpy(example[None]),)).export(str(path))
@@ -68,6 +69,8 @@ class Ranges:
             runner.invoke()
             for index, name in names.items():
                 values = runner.get_tensor(index).ravel()
+                if values.min() == -np.inf:  # the padding before a max-pool, for which the lowest step will do
+                    values = values[values > -np.inf]
                 self._extremes[name] += values.min(), values.max()
                 few = len(values) <= VALUES_PER_SAMPLE
                 self._values[name].append(values if few else values[rng.integers(len(values), size=VALUES_PER_SAMPLE)])

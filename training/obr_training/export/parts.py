@@ -1,20 +1,22 @@
 """Gathers a bundle's models as they are exported, with the figures of each."""
 
+import io
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from torch import nn
 
-from obr_ros.core.encoding import Encoding
+from obr_ros.core.encoding import Encoding, softmax
 from obr_ros.core.manifest import FORMAT_VERSION, PREPROCESSING, FramePart, Manifest, SequencePart
 from obr_ros.core.types import Floats
 from obr_ros.perception.runtime import Network
 from obr_training.data.dataset import Dataset
 from obr_training.data.samples import Samples
 from obr_training.data.windows import Windows
-from obr_training.export.bundle import golden, write_files
+from obr_training.export.bundle import write_files
 from obr_training.export.choose import export
 from obr_training.export.edgetpu import broken_rules
 from obr_training.recipe import FrameRecipe, SequenceRecipe
@@ -43,7 +45,7 @@ class Parts:
     def export(self, member: Member) -> None:
         result = export(member.name, member.network, member.training, member.validation, self._precision)
         file, golden_file = f"{member.name}.tflite", f"{member.name}_golden.npz"
-        self.files |= {file: result.model, golden_file: golden(result.model, member.validation[0][0])}
+        self.files |= {file: result.model, golden_file: _golden(result.model, member.validation[0][0])}
         self.figures[member.name] |= {
             "parameters": sum(parameter.numel() for parameter in member.network.parameters()),
             "bytes": len(result.model),
@@ -65,6 +67,13 @@ class Parts:
 
     def write(self, folder: Path, train: Dataset, wheel_side: str, camera_view: str) -> Manifest:
         """With no metrics yet, since those are measured on the files."""
-        seats = tuple(sorted({take.seat for take in train.takes}))
+        seats = tuple(sorted(train.seats))
         head = FORMAT_VERSION, PREPROCESSING, train.columns.layout, train.classes, seats, wheel_side, camera_view
         return write_files(folder, Manifest(*head, self.frame, self.sequence, {}, {}), self.files)
+
+
+def _golden(model: bytes, like: Floats) -> bytes:
+    """A made-up input and its scores. A real one would be a picture of somebody."""
+    waves = np.sin(np.indices(like.shape).T @ np.linspace(0.07, 0.9, like.ndim)).T.astype(np.float32)
+    np.savez_compressed(file := io.BytesIO(), input=waves, scores=softmax(Network(model)(waves)))
+    return file.getvalue()

@@ -18,6 +18,8 @@ HEAD_WIDTH = 1280
 
 
 class FrameNetwork(nn.Module):
+    body: Any  # timm's models have more methods than a module
+
     def __init__(self, body: nn.Module) -> None:
         super().__init__()
         self.body = body
@@ -88,7 +90,7 @@ def check_frame_model(name: str) -> None:
         raise ObrError(f"frame.model: there is no '{name}'. {suggestion(name, [*EDGE_SIZES, *timm.list_models()])}")
 
 
-def frame_network(recipe: FrameRecipe, classes: int) -> nn.Module:
+def frame_network(recipe: FrameRecipe, classes: int) -> FrameNetwork:
     if recipe.model in EDGE_SIZES:
         network = FrameNetwork(_edge(*EDGE_SIZES[recipe.model], classes))
     else:
@@ -100,7 +102,7 @@ def frame_network(recipe: FrameRecipe, classes: int) -> nn.Module:
 
 
 def _edge(first: int, repeats: tuple[int, ...], classes: int) -> nn.Module:
-    widths = [first * 2**stage for stage in range(5)]
+    widths = [first * 2**stage for stage in range(len(repeats) + 1)]
     layers = [_convolution(3, first, 3, stride=2)]
     for (inputs, outputs), count in zip(pairwise(widths), repeats, strict=True):
         layers += [_convolution(inputs, outputs, 3, stride=2), SplitBlock(outputs, count)]

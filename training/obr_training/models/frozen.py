@@ -22,7 +22,7 @@ READINGS = {"picture": (-2, 7), "seat": (-1, 2)}
 class FrozenFrame(nn.Module):
     def __init__(self, recipe: FrameRecipe, classes: int) -> None:
         super().__init__()
-        self.body: Any = getattr(frame_network(recipe, classes), "body")  # noqa: B009
+        self.body = frame_network(recipe, classes).body
         if not hasattr(self.body, "prune_intermediate_layers"):
             raise ObrError(f"frame.model: {recipe.model} gives no frozen features. Choose a timm CNN.")
         stage, self._cells = READINGS[recipe.crop]

@@ -8,7 +8,7 @@ from obr_ros.core.timeline import reached
 from obr_ros.core.types import Floats
 from obr_ros.io.recording import Recording
 from obr_ros.perception.view import cut_out
-from obr_training.data.dataset import progress
+from obr_training.data.progress import progress
 from obr_training.teach.siglip import THINGS, Siglip
 from obr_training.teach.watch import Opinion, Watched, pictures_of
 

@@ -20,8 +20,7 @@ from obr_ros.io.recording import Recording
 from obr_ros.perception.view import can_cut, cut_out, region
 from obr_ros.report.overlay import shrunk
 from obr_ros.report.page import write_page
-from obr_training.data.enrolment import write_labels
-from obr_training.data.recordings import LABEL_FILES
+from obr_training.data.label_files import LABEL_FILES, write_labels
 from obr_training.teach.drafts import Draft, drafts
 from obr_training.teach.watch import Watched, pictures_of
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from obr_ros.core.behaviors import NORMAL
 from obr_ros.core.timeline import reached
 from obr_ros.io.video_writer import VideoWriter
-from obr_training.data.enrolment import Enrolment
 from obr_training.teach.behaviors import instruction
+from obr_training.teach.enrolment import Enrolment
 from obr_training.teach.feed import FPS, Sight
 from obr_training.teach.prompter import FAILED, START, STOP, Prompter
 

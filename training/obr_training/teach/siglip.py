@@ -25,7 +25,9 @@ WITHOUT = "--siglip none does without."
 class Siglip:
     def __init__(self, name: str) -> None:
         if not find_spec("transformers"):
-            raise ObrError(f"SigLIP needs the extra obr_training[suggest], which is not installed. {WITHOUT}")
+            raise ObrError(
+                f"SigLIP needs more packages: in the repository, pip install './training[suggest]'. {WITHOUT}"
+            )
         texts = [f"a photo of {text}." for texts in (*THINGS.values(), NOTHING) for text in texts]
         self._firsts = np.cumsum([0, *map(len, THINGS.values())])
         with quiet_stderr:  # these take seconds, and chatter

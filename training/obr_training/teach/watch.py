@@ -20,7 +20,8 @@ from obr_ros.io.codec import BadImageError
 from obr_ros.io.params import load_settings
 from obr_ros.io.recording import Recording
 from obr_ros.perception.bundle import trained_scorer
-from obr_training.data.dataset import extracting, progress
+from obr_training.data.progress import progress
+from obr_training.data.reading import extracting
 
 log = logging.getLogger(__name__)
 CUES, BUNDLE = "cues", "bundle"

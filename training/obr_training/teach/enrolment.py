@@ -1,14 +1,9 @@
 """The folder that `obr-train enroll` fills: a clip for each take, their labels, own classes and the mounting."""
 
-import csv
-import io
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-from obr_ros.core.behaviors import BEHAVIORS
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Settings
 from obr_ros.core.types import DRIVER
@@ -17,32 +12,9 @@ from obr_ros.io.labels import UNSURE
 from obr_ros.io.labels.columns import ROLES
 from obr_ros.io.labels.sheet import read_sheet
 from obr_ros.io.params import load_settings, write_params
+from obr_training.data.label_files import LABELS, MOUNTING, Row, mounting_files, replace_text, write_labels
 
-LABELS, CLASSES, MOUNTING = "labels.csv", "classes.txt", "mounting.yaml"
 COLUMNS = ("clip", "subject", "seat", "label", "start_s", "end_s")
-
-Row = Mapping[str, str]
-
-
-def own_classes(folder: Path) -> list[str]:
-    """Those beyond the 17 that the labels in this folder may use."""
-    lines = (folder / CLASSES).read_text("utf-8-sig", "replace").splitlines() if (folder / CLASSES).is_file() else []
-    return list(filter(None, map(str.strip, lines)))
-
-
-def mounting_files(data: Path) -> list[Path]:
-    """The parameter file of an enrolment, which is named by its folder or its labels. Other data has none."""
-    file = (data.parent if data.name == LABELS else data) / MOUNTING
-    return [file] if file.is_file() else []
-
-
-def write_labels(folder: Path, rows: Sequence[Row], classes: Iterable[str]) -> None:
-    if own := [name for name in dict.fromkeys([*own_classes(folder), *classes]) if name not in (*BEHAVIORS, UNSURE)]:
-        _replace(folder / CLASSES, "".join(f"{name}\n" for name in own))
-    table = csv.DictWriter(text := io.StringIO(), list({name: None for row in rows for name in row}))
-    table.writeheader()
-    table.writerows(rows)
-    _replace(folder / LABELS, text.getvalue())
 
 
 class Enrolment:
@@ -85,11 +57,10 @@ class Enrolment:
         with written_whole(self.folder / clip) as draft:
             self.draft.replace(draft)
         if not mounting_files(self.folder):
-            _replace(self.folder / MOUNTING, write_params(self._mounting))
+            replace_text(self.folder / MOUNTING, write_params(self._mounting))
         write_labels(self.folder, rows, [label])
         if replaced and (self.folder / replaced).parent == own:
-            with suppress(FileNotFoundError):
-                (self.folder / replaced).unlink()
+            (self.folder / replaced).unlink(missing_ok=True)
 
     def _rows(self) -> list[Row]:
         """The sheet may have been through a spreadsheet, and gained columns."""
@@ -103,8 +74,3 @@ class Enrolment:
 def _mounting(settings: Settings) -> dict[str, object]:
     changes = {name: value for name, value in settings.changes.items() if name.startswith(("picture.", "seats."))}
     return {name: list(value) if isinstance(value, tuple) else value for name, value in changes.items()}
-
-
-def _replace(path: Path, text: str) -> None:
-    with written_whole(path) as draft:
-        draft.write_bytes(text.encode())

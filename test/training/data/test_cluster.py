@@ -18,7 +18,7 @@ from obr_ros.core.settings import Settings
 from obr_ros.io.demo import Act, Look, Story, frames
 from obr_training.cli import main
 from obr_training.data.cluster import cluster
-from obr_training.data.dataset import Reading
+from obr_training.data.reading import Reading
 from obr_training.data.source import find_source
 from obr_training.data.workers import workers
 

@@ -1,14 +1,10 @@
-"""Windows, splits and augmentation."""
-
-import logging
 from dataclasses import replace
 
-import cv2
 import numpy as np
 import pytest
+from helpers.training import take
 from helpers.videos import write_video
 
-from obr_ros.cli import main as obr
 from obr_ros.core.classifier import ClassifierStage
 from obr_ros.core.settings import Settings
 from obr_ros.core.trained import TrainedScorer
@@ -16,19 +12,12 @@ from obr_ros.io.demo import Act, Story, frames
 from obr_ros.io.manifest import read_manifest
 from obr_ros.io.recording import open_recording
 from obr_ros.perception.features import FeatureStage
-from obr_training.data.augment import mirror_classes
-from obr_training.data.dataset import OUR_COLUMNS, Dataset, Reading, Take
-from obr_training.data.pictures import Pictures
+from obr_training.data.dataset import Dataset
+from obr_training.data.reading import Reading
 from obr_training.data.source import find_source
-from obr_training.data.split import split
 from obr_training.data.windows import Windows, fit_encoding
 from obr_training.data.workers import workers
-from obr_training.recipe import FrameRecipe, SequenceRecipe
-
-
-def take(subject, labels, recording="drive", **more):
-    values = np.random.default_rng(0).normal(size=(len(labels), len(OUR_COLUMNS.names))).astype(np.float32)
-    return Take(recording, subject, np.arange(len(labels)) / 10, values, np.array(labels), **more)
+from obr_training.recipe import SequenceRecipe
 
 
 def test_a_live_window_equals_the_one_in_training(sequence_bundle, tmp_path):
@@ -81,43 +70,3 @@ def test_nan_features_are_named_and_left_out(caplog):
     windows = Windows(data, recipe, fit_encoding(data, recipe))
     windows.drop_unmeasured("training")
     assert set(windows.takes) == {0} and "nose_x 50%" in caplog.text and "left out: blind.mp4" in caplog.text
-
-
-def test_nobody_is_on_two_sides_and_a_missing_class_is_named(caplog):
-    takes = [take(f"p{at % 6}", [0, 1], f"r{at}") for at in range(18)] + [take("p0", [2])]
-    sides = vars(split(Dataset(("a", "b", "rare"), takes), 0.2, 0.2, seed=3)).values()
-    people = [{each.subject for each in side.takes} for side in sides]
-    assert sum(map(len, people)) == len(set.union(*people)) == 6 and "p0" in people[0]
-    assert "The validation split has no rare" in caplog.text
-
-
-def test_with_no_subject_the_split_is_by_recording_and_says_so(caplog):
-    caplog.set_level(logging.WARNING)
-    sides = split(Dataset(("a",), [take("", [0], f"r{at % 4}") for at in range(8)]), 0.25, 0, seed=0)
-    assert len({each.recording for each in sides.validation.takes}) == 1 and len(sides.train.takes) == 6
-    assert "same person may then be on both sides" in caplog.text
-
-
-def test_a_flip_swaps_left_and_right(tmp_path):
-    classes = "look_left", "look_right", "smoking_left", "upright"
-    assert mirror_classes(classes) == [1, 0, None, 3] and mirror_classes(["TextLeft", "TextRight"]) == [1, 0]
-    cv2.imwrite(str(path := tmp_path / "a.png"), np.tile(np.arange(64, dtype=np.uint8) * 4, (64, 1)))
-    data = Dataset(classes, [take("p", [label], pictures={0: path}) for label in (0, 2)])
-    pictures = Pictures(data, FrameRecipe(size=32, crop="picture", augment=0.0, flip=1.0))
-    pictures.augmented = True
-    (flipped, twin), (kept, same) = pictures[0], pictures[1]
-    assert (twin, same) == (1, 2) and np.corrcoef(flipped.ravel(), kept[:, ::-1].ravel())[0, 1] > 0.5
-
-
-def test_a_bag_of_features_gives_the_takes_that_its_video_gives(call_video, tmp_path):
-    assert obr(["analyze", str(call_video), "--out", str(tmp_path), "--cache", str(tmp_path)]) == 0
-    sheet = tmp_path / "sheet.csv"
-    sources, takes = [find_source(str(path)) for path in (call_video, tmp_path / "call" / "topics.mcap")], []
-    with workers(1) as executor:
-        for source in sources:
-            sheet.write_text(f"clip,label,start_s,end_s\n{source.path.name},Knitting,2,6\n")
-            data = source.read(Reading(Settings(), tmp_path, executor, True, False, [sheet], ["knitting"]))
-            takes += data.with_classes().takes
-    assert [source.kind for source in sources] == ["recordings", "features"]
-    np.testing.assert_array_equal(takes[0].values, takes[1].values)
-    assert takes[0].labels.tolist() == takes[1].labels.tolist() == [0] * 20 + [1] * 40 + [0] * 5
