@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from obr_ros.analysis.output import is_result
+from obr_ros.analysis.output import VIDEO, is_result
 from obr_ros.core.errors import ObrError
 from obr_ros.io.bag.files import BAG_FILE, bag_files
 
@@ -43,7 +43,8 @@ def _search(folder: Path, out: Path, above: tuple[Path, ...]) -> Iterator[Path]:
         yield folder
     above = (*above, folder.resolve())
     for path in paths:
-        if path.name.startswith(".") or (above[-1].is_relative_to(out) and is_result(path)):
+        # An earlier run's topics.mcap is a bag like any other, but its video has the overlay drawn on it.
+        if path.name.startswith(".") or (is_result(path) and (path.name == VIDEO or above[-1].is_relative_to(out))):
             continue
         if path.is_dir():
             yield from () if path.resolve() in above else _search(path, out, above)

@@ -23,9 +23,18 @@ def dispatch(parser: ArgumentParser, package: str, argv: list[str] | None) -> in
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show must not end the run
     logging.basicConfig(format=f"{parser.prog}: %(message)s")
     try:
-        return import_module(f"{package}.{args.command}").main(args) or 0
+        status = import_module(f"{package}.{args.command}").main(args)
+        sys.stdout.flush()
+        return status or 0
+    except BrokenPipeError:  # as by '| head'
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again at exit
+        return 141
     except (ObrError, OSError) as error:
-        print(f"{parser.prog}: {error}", file=sys.stderr)
+        print(f"{parser.prog}: {_in_words(error)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+def _in_words(error: Exception) -> str:
+    return f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else str(error)

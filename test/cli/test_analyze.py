@@ -78,6 +78,12 @@ def test_a_wrong_setting_stops_it_before_any_output(nap_video, tmp_path, capsys)
     assert not (tmp_path / "out").exists()
 
 
+def test_a_wrong_parameter_file_is_not_blamed_on_the_inputs(analyze, nap_video, capsys):
+    assert analyze(nap_video, "--params", "absent.yaml") == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "'absent.yaml' is neither a file nor a profile" in line
+
+
 def test_it_needs_no_ros(nap_video, tmp_path):
     code = "import sys; sys.modules['rclpy'] = None; from obr_ros.cli import main; sys.exit(main())"
     subprocess.run([sys.executable, "-c", code, "analyze", nap_video, "--out", tmp_path], check=True)
