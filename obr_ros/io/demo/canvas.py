@@ -12,10 +12,11 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from obr_ros.core.types import Image
+
 from .figure import Look
 
-Image = NDArray[np.uint8]
-Points = NDArray[np.floating[Any]]
+Points = NDArray[Any]  # floats of either width
 Color = tuple[float, ...]
 
 WIDTH_PX, HEIGHT_PX = 640, 480

@@ -9,8 +9,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from obr_ros.core.types import Image
+
 from .body import draw_seated
-from .canvas import HEIGHT_PX, WIDTH_PX, Canvas, Image, mirrored, rounded, slab
+from .canvas import HEIGHT_PX, WIDTH_PX, Canvas, mirrored, rounded, slab
 from .figure import Look, Pose
 from .head import draw_head
 from .story import DEMO, DEMO_PASSENGER, Story
