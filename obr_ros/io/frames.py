@@ -1,5 +1,6 @@
 """The pictures of any source that needs no ROS."""
 
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import closing
@@ -8,7 +9,10 @@ from pathlib import Path
 from obr_ros.core.errors import ObrError
 from obr_ros.core.settings import Camera
 from obr_ros.core.types import Image
+from obr_ros.io.picture import Picture
 from obr_ros.io.source import Source
+
+log = logging.getLogger(__name__)
 
 
 def frames_of(source: Source, camera: Camera) -> Iterator[tuple[float, Image]]:
@@ -37,4 +41,17 @@ def _of_bag(source: Source) -> Iterator[tuple[float, Image]]:
 
     if not (recording := BagRecording(Path(source.name), source.topic)).holds_pictures:
         raise ObrError(f"{source.name} holds features, and no one camera's pictures.")
-    return ((picture.time_s, picture.load()) for picture in recording.pictures())
+    return _decoded(recording.pictures(), source.name)
+
+
+def _decoded(pictures: Iterator[Picture], name: str) -> Iterator[tuple[float, Image]]:
+    from obr_ros.io.codec import BadImageError
+
+    causes = set()
+    for picture in pictures:
+        try:
+            yield picture.time_s, picture.load()
+        except BadImageError as error:
+            if str(error) not in causes:
+                log.warning("%s: an image is passed over: %s", name, error)
+            causes.add(str(error))
