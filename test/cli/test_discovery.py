@@ -6,6 +6,8 @@ import pytest
 
 from obr_ros.cli.ros import RANGE, need_ros
 
+pytest.importorskip("rclpy", reason="rclpy is not installed")
+
 
 @pytest.mark.parametrize(
     ("distro", "given", "subnet", "expected"),
