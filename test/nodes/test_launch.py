@@ -44,7 +44,7 @@ def test_launch_raises_an_alert_respawns_a_node_and_stops(ros, nap_video):
     ros.wait(lambda: times(launch, "process started") == 5)
     ros.wait_status(CabinState.STATUS_FAULT)  # only a new alerts node can say that the video has ended
     os.killpg(launch.pid, signal.SIGINT)
-    assert ros.finish(launch, 3) == 0
+    assert ros.finish(launch) == 0
     assert times(launch, "process has finished cleanly") == 4
     assert "Traceback" not in launch.log()
 
@@ -80,7 +80,7 @@ def test_a_launched_recording_replays_to_the_same_alerts(ros, nap_video, tmp_pat
     launch = ros.start("ros2", "launch", "obr_ros", "monitor.launch.py", *arguments, "not_monitored.startup_s:=30")
     (live,) = ros.wait(lambda: ros.raised("eyes_closed"))
     os.killpg(launch.pid, signal.SIGINT)
-    assert ros.finish(launch, 3) == 0
+    assert ros.finish(launch) == 0
     assert main(["analyze", str(tmp_path / "bags"), "--out", str(tmp_path / "out")]) == 0
     (row,) = rows(next((tmp_path / "out").glob("*/alerts.csv")))
     assert float(row["raised_s"]) == pytest.approx(ros.video_time_s(live.raised_at), abs=1e-3)
