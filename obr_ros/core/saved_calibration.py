@@ -23,7 +23,7 @@ def parse_normals(text: str | bytes) -> dict[str, Values]:
     try:
         saved = json.loads(text)
         if saved["format_version"] != FORMAT_VERSION:
-            raise ObrError(f"this calibration has format {saved['format_version']}, which needs a later obr_ros.")
+            raise ObrError(f"this calibration has format {saved['format_version']!r}, which needs a later obr_ros.")
         return {seat: {k: _value(k, v) for k, v in normal.items()} for seat, normal in saved["seats"].items()}
     except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
         raise ObrError("this is not a calibration that obr_ros saved.") from None

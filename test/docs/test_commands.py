@@ -21,22 +21,13 @@ from obr_ros.perception.models import cache_folder, load_models
 
 NAP = Story(3, [Act("eyes_closed", 1.2, 4)])
 OWN_CLASSES = ["normal", "phone_talk_right", "drinking", "chewing", "reading", "no_belt"]
-SHEETS = {
-    "events.csv": "clip,label,start_s,end_s\nmonday.mp4,eyes_closed,1.2,3\ntuesday.mp4,eyes_closed,1.2,3\n",
-    "clips.csv": "clip,subject,glasses\nmonday.mp4,1,no\ntuesday.mp4,2,yes\n",
-}
 
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("manual")
-    video = write_video(folder / "drive.mp4", frames(NAP, fps=10))
-    (folder / "drives").mkdir()
-    for name in ("drives/monday.mp4", "drives/tuesday.mp4"):
-        shutil.copy(video, folder / name)
-    for name, text in {**SHEETS, "my.yaml": "yawning: {hold_s: 2}\n"}.items():
-        (folder / name).write_text(text)
-    shutil.copy(ROOT / "test/formats/1/nap.mcap", folder / "drive.mcap")
+    write_video(folder / "drive.mp4", frames(NAP, fps=10))
+    (folder / "my.yaml").write_text("yawning: {hold_s: 2}\n")
     manifest = shutil.copytree(ROOT / "test/formats/1/bundle", folder / "cab") / "manifest.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"classes": OWN_CLASSES}))
     load_models()
@@ -56,7 +47,7 @@ def desk(files, tmp_path, monkeypatch):
 
 
 def here(word):
-    word = re.sub(r"^(source:=)?(0|/dev/video0)$", r"\1drive.mp4", word).replace("BAG", "drive.mcap")
+    word = re.sub(r"^(source:=)?(0|/dev/video0)$", r"\1drive.mp4", word)
     return re.sub(r"(^|=)/(opt|etc|var)/", r"\1\2/", word)
 
 
@@ -74,7 +65,7 @@ def obr(ros, words):
     if words[0] == "run" and words[1].startswith(("demo", "topic:")):
         watch(ros, process)
         return
-    status, said = (2, "Coral") if "device=coral" in words else (0, "raised" * (words[0] == "run"))
+    status, said = (2, "Coral") if "device=coral" in words else (0, "raised" * (words[:2] == ["run", "drive.mp4"]))
     assert ros.finish(process) == status, process.log()
     assert said in process.log()
 
@@ -93,6 +84,10 @@ def ros2(ros, words):
 
 @pytest.mark.parametrize("page", pages_with("obr", "ros2"), ids=str)
 def test_the_commands_work(page, desk, ros):
+    if page.path.stem == "evaluation":  # its sheet labels the demo
+        (desk / "labels.csv").write_text(page.blocks("csv")[0])
+        (desk / "drives").mkdir()
+        write_video(desk / "drives/demo.mp4", frames(fps=3))
     commands = [list(map(here, words)) for words in page.commands("obr", "ros2")]
     topics = {word.partition("topic:")[2] for words in commands for word in words} - {""}
     for topic in topics:
