@@ -6,5 +6,5 @@ export ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST
 # export ROS_STATIC_PEERS=192.168.1.2
 # export ROS_DOMAIN_ID=0
 
-# With the range SUBNET, use fastdds.xml instead.
-export FASTRTPS_DEFAULT_PROFILES_FILE=~/obr_ws/install/obr_ros/share/obr_ros/config/fastdds_localhost.xml
+# This profile listens on loopback alone. With peers use fastdds_localhost.xml, and with the range SUBNET fastdds.xml.
+export FASTRTPS_DEFAULT_PROFILES_FILE=~/obr_ws/install/obr_ros/share/obr_ros/config/fastdds_loopback.xml

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from helpers.hosts import two_hosts
 from helpers.rig import PATIENCE_S, Camera
-from helpers.ros import ROOT, Ros
+from helpers.ros import PROFILE, ROOT, Ros
 
 from obr_ros.io.demo import frames
 from obr_ros.io.picture import to_jpeg
@@ -70,3 +70,23 @@ def test_frames_that_queue_on_a_slow_link_are_not_ok(vehicle):
     assert "monitoring=ok" not in vehicle.subscriber.log().splitlines()[-1]
     vehicle.cabin.run("tc qdisc del dev cabin root")
     vehicle.wait_told(WELL, "fast again")
+
+
+def test_a_lone_host_outlives_a_network_that_came_between_the_starts_of_its_nodes(ros):
+    """Without the loopback profile, the camera would go on sending to the address that has gone."""
+
+    def start(*command):
+        return ros.start(*host.command(f"{PROFILE}={ROOT}/config/fastdds_loopback.xml", *command))
+
+    with two_hosts() as (host, _):
+        host.run("ip address flush dev cabin")
+        camera = Camera(ros.folder, FPS, 320)
+        start(*camera.command)
+        ros.wait(lambda: host.run("ls /dev/shm"))
+        host.run("ip address add 192.0.2.1/24 dev cabin")
+        start(sys.executable, ROOT / "scripts/obr", "run", "topic:obr/image")
+        subscriber = start(sys.executable, ROOT / "examples/subscriber.py")
+        ros.wait(lambda: WELL in subscriber.log(), PATIENCE_S)
+        host.run("ip address flush dev cabin")
+        camera(scene="asleep")
+        ros.wait(lambda: "monitoring=ok warnings={'eyes_closed'" in subscriber.log(), PATIENCE_S)
