@@ -36,10 +36,11 @@ def test_two_launches_meet_in_a_namespace_on_remapped_topics(ros, nap_video):
     assert not (ros.alerts or ros.states)
 
     (pid,) = map(int, re.findall(r"process started with pid \[(\d+)", camera.log()))
-    maps = psutil.Process(pid).memory_maps()
-    segments = [Path(each.path) for each in maps if each.path.startswith("/dev/shm/") and each.size > 16e6]
+    locks = (re.fullmatch(r"(/dev/shm/fastrtps_[0-9a-f]+)_el", file.path) for file in psutil.Process(pid).open_files())
+    segments = [Path(lock[1]) for lock in locks if lock]
+    assert segments
     os.kill(pid, signal.SIGKILL)
-    ros.wait(lambda: not all(map(Path.exists, segments)))  # its own, and not those of the living
+    ros.wait(lambda: not any(map(Path.exists, segments)))
 
 
 @needs_launch

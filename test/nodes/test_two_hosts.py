@@ -82,7 +82,7 @@ def test_a_lone_host_outlives_a_network_that_came_between_the_starts_of_its_node
         host.run("ip address flush dev cabin")
         camera = Camera(ros.folder, FPS, 320)
         start(*camera.command)
-        ros.wait(lambda: host.run("ls /dev/shm"))
+        ros.wait(lambda: "fastrtps_port" in host.run("ls /dev/shm"))
         host.run("ip address add 192.0.2.1/24 dev cabin")
         start(sys.executable, ROOT / "scripts/obr", "run", "topic:obr/image")
         subscriber = start(sys.executable, ROOT / "examples/subscriber.py")
