@@ -4,14 +4,13 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
-from rclpy.parameter import Parameter
 
-from obr_ros.core.declare import Spec, Value, walk
+from obr_ros.core.declare import walk
 from obr_ros.core.settings import Settings
 from obr_ros.io.params import load_settings
+from obr_ros.nodes.parameters import describe, ros_value
 from obr_ros.nodes.wire import MESSAGES
 
 
@@ -35,7 +34,7 @@ class ObrNode(Node):
             self.undeclare_parameter(key)
         for key, value, spec in walk(self.settings):
             if key.partition(".")[0] in sections:
-                self._declare(key, value, spec)
+                self.declare_parameter(key, ros_value(value), describe(value, spec), ignore_override=True)
         self._steady = Clock(clock_type=ClockType.STEADY_TIME)
         self._diagnostics: Any = None
 
@@ -63,16 +62,3 @@ class ObrNode(Node):
 
     def close(self, reason: str) -> None:
         """Called before shutdown, while publishing still works."""
-
-    def _declare(self, name: str, value: Value, spec: Spec) -> None:
-        unit = f" [{spec.unit}]" if spec.unit else ""
-        descriptor = ParameterDescriptor(description=spec.help + unit, read_only=True)
-        if spec.choices:
-            descriptor.additional_constraints = f"one of: {spec.allowed}"
-        elif spec.limits and isinstance(value, float):
-            low, high = map(float, spec.limits)
-            descriptor.floating_point_range = [FloatingPointRange(from_value=low, to_value=high)]
-        elif spec.limits:
-            descriptor.integer_range = [IntegerRange(from_value=spec.limits[0], to_value=spec.limits[1])]
-        initial = (list(value) or Parameter.Type.STRING_ARRAY) if isinstance(value, tuple) else value
-        self.declare_parameter(name, initial, descriptor, ignore_override=True)

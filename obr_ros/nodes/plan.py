@@ -11,6 +11,7 @@ from obr_ros.io.bag.recording import BagRecording
 from obr_ros.io.params import load_settings
 from obr_ros.io.source import parse_source, with_topic
 from obr_ros.io.video import Video
+from obr_ros.nodes.parameters import ros_value
 from obr_ros.perception.bundle import open_bundle
 from obr_ros.perception.models import load_models
 
@@ -40,9 +41,8 @@ class Plan:
 
     @property
     def ros_parameters(self) -> dict[str, object]:
-        """Those that differ from the defaults. ROS cannot tell the type of an empty list."""
-        changes = self.settings.changes.items()
-        return {name: (list(value) or [""]) if isinstance(value, tuple) else value for name, value in changes}
+        """Those that differ from the defaults."""
+        return {name: ros_value(value) for name, value in self.settings.changes.items()}
 
 
 def plan(files: Sequence[str], changes: Mapping[str, object], topic: str = "") -> Plan:

@@ -42,6 +42,11 @@ class Ros:
         self.node.create_subscription(kind, topic, heard.append, qos)
         return heard
 
+    def call(self, kind, service, **fields):
+        client = self.node.create_client(kind, service)
+        self.wait(client.service_is_ready)
+        return self.wait(client.call_async(kind.Request(**fields)).result)
+
     def start(self, *command):
         log = self.folder / f"{len(self.processes)}.log"
         env = os.environ | {"ROS_DOMAIN_ID": str(self.domain), "ROS_LOG_DIR": str(self.folder)}

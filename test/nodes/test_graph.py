@@ -8,7 +8,7 @@ import cv2
 import pytest
 from helpers.stories import ROAD
 from helpers.videos import NAP, raised, watch
-from rcl_interfaces.srv import DescribeParameters
+from rcl_interfaces.srv import DescribeParameters, GetParameters, ListParameters
 from rclpy.qos import qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CompressedImage, Image
@@ -111,11 +111,13 @@ def test_a_paused_simulated_clock_is_no_fault(ros):
 
 def test_parameters_carry_their_declaration(ros):
     ros.start_node("alerts", "-r", "__ns:=/cab", "--params-file", "config/default.yaml", **{"yawning.hold_s": 2})
-    client = ros.node.create_client(DescribeParameters, "/cab/alerts/describe_parameters")
-    ros.wait(client.service_is_ready)
-    answer = client.call_async(DescribeParameters.Request(names=["yawning.hold_s"]))
-    (descriptor,) = ros.wait(answer.result).descriptors
+    (descriptor,) = ros.call(
+        DescribeParameters, "/cab/alerts/describe_parameters", names=["yawning.hold_s"]
+    ).descriptors
     assert (descriptor.description[-3:], descriptor.floating_point_range[0].to_value) == ("[s]", 60)
+    names = ros.call(ListParameters, "/cab/alerts/list_parameters").result.names  # as `ros2 param dump` asks
+    assert "seats.regions" in names
+    assert len(ros.call(GetParameters, "/cab/alerts/get_parameters", names=names).values) == len(names)
 
 
 def test_a_wrong_parameter_stops_a_node(ros):

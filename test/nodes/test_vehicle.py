@@ -23,12 +23,6 @@ from obr_ros.nodes.wire import image_message
 REVERSING = Twist(linear=Vector3(x=-2.5))
 
 
-def call(ros, service):
-    client = ros.node.create_client(Trigger, service)
-    ros.wait(client.service_is_ready)
-    return ros.wait(client.call_async(Trigger.Request()).result)
-
-
 @pytest.mark.parametrize(
     "message",
     [Float32(data=2.5), TwistStamped(twist=REVERSING), Odometry(twist=TwistWithCovariance(twist=REVERSING))],
@@ -55,9 +49,9 @@ def test_a_bag_with_speed_changes_and_a_reset_replays_to_the_same_alerts(ros, tm
     speed = ros.node.create_publisher(Float32, "/speed", 1)
     ros.node.create_timer(0.05, lambda: speed.publish(Float32(data=0.0 if 7.5 < now_s() < 12 else 14.0)))
     ros.wait(lambda: now_s() > 1)
-    assert "Nobody is learned" in call(ros, "obr/save_calibration").message
+    assert "Nobody is learned" in ros.call(Trigger, "obr/save_calibration").message
     ros.wait(lambda: now_s() > 21)
-    assert call(ros, "obr/reset_calibration").success
+    assert ros.call(Trigger, "obr/reset_calibration").success
     assert ros.finish(run) == 0
 
     # After the reset, wherever the driver faces is the road: only a replay that knows of it ends the second alert.
@@ -76,7 +70,7 @@ def test_the_calibration_is_saved_and_loaded_by_the_nodes(ros, tmp_path):
     run = ros.obr("run", "demo", "--set", f"calibration.file={file}")
     ros.wait(lambda: len(ros.scores) > 45)
     assert ros.scores[0].seats[0].calibration == 1
-    assert call(ros, "obr/save_calibration").success
+    assert ros.call(Trigger, "obr/save_calibration").success
     assert "head_yaw_deg" in file.read_text()
     run.send_signal(signal.SIGINT)
     assert ros.finish(run, 3) == 0
