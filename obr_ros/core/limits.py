@@ -1,4 +1,4 @@
-"""The most that any input may be. docs/faults.md lists them."""
+"""The most that any input may be. docs/limits.md lists them."""
 
 MB = 1 << 20
 
