@@ -24,7 +24,7 @@ except ImportError:  # Humble
     from rclpy.executors import SingleThreadedExecutor as Executor
 
 DRAIN_S = 0.15
-STAGES = ("camera", "player", "features", "classifier", "alerts")  # the nodes that others listen to
+UPSTREAM = ("camera", "player", "features", "classifier", "alerts")  # the nodes that others listen to
 IMAGE_PUBLISHERS = ("camera", "player", "overlay")
 
 
@@ -65,7 +65,7 @@ class Process:
                 self.drain(node.LINGER_S)
                 node.close(reason)
             self._executor.remove_node(node)
-            self.drain(DRAIN_S if node.get_name() in STAGES else 0.0)
+            self.drain(DRAIN_S if node.get_name() in UPSTREAM else 0.0)
         for node in self._nodes:
             if isinstance(node, ObrNode) and node.error:
                 raise node.error
@@ -92,7 +92,7 @@ def run_node(name: str) -> int:
             watch(node := process.start(name))
             process.spin(until=lambda: name == "player" and node.finished.is_set())
             process.close("shutdown")
-    except ObrError as error:
+    except (ObrError, OSError) as error:
         print(f"{name}: {error}", file=sys.stderr)
         return 2
     return 0

@@ -32,8 +32,7 @@ class SourceNode(ObrNode):
 
     def _start(self) -> None:
         self._starter.cancel()
-        if not self._thread.ident:  # an executor may have queued the timer twice
-            self._thread.start()
+        self._thread.start()
 
     def _run(self) -> None:
         try:
