@@ -1,7 +1,7 @@
 """Our values as ROS messages and back, for rclpy's message classes and those of bags alike."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,9 @@ from obr_ros.core.types import (
     Scores,
     SeatFeatures,
     SeatScores,
+    SeatState,
     Severity,
+    Status,
 )
 
 IMAGE, FEATURES, SCORES, ALERTS, STATE = "obr/image", "obr/features", "obr/scores", "obr/alerts", "obr/state"
@@ -95,8 +97,8 @@ class Messages:
             active=[self.alert(alert) for alert in state.active],
         )
 
-    def _ours(self, name: str, **fields: Any) -> Any:
-        return self.types(f"obr_ros/msg/{name}")(**fields)
+    def _ours(self, name: str, **values: Any) -> Any:
+        return self.types(f"obr_ros/msg/{name}")(**values)
 
     def _numbers(self, numbers: Sequence[float]) -> Any:
         return self.floats(np.array(numbers, np.float32))
@@ -159,3 +161,8 @@ def read_alert(message: Any) -> Alert:
         ended_s=seconds(message.ended_at) if message.phase == Phase.ENDED else None,
         end_reason=message.end_reason,
     )
+
+
+def read_state(message: Any) -> CabinState:
+    seats = (SeatState(**{each.name: getattr(seat, each.name) for each in fields(SeatState)}) for seat in message.seats)
+    return CabinState(Status(message.status), message.reason, tuple(seats), tuple(map(read_alert, message.active)))
