@@ -3,10 +3,13 @@
 A video of the drawn driver stands in for the camera. test/training runs the commands of `obr-train`.
 """
 
+import itertools
 import json
 import re
 import shutil
 import signal
+import time
+from functools import partial
 from importlib.util import find_spec
 
 import pytest
@@ -30,6 +33,9 @@ def files(tmp_path_factory):
     (folder / "my.yaml").write_text("yawning: {hold_s: 2}\n")
     manifest = shutil.copytree(ROOT / "test/formats/1/bundle", folder / "cab") / "manifest.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"classes": OWN_CLASSES}))
+    (folder / "etc/obr").mkdir(parents=True)
+    (folder / "etc/obr/monitor.yaml").write_text(here((ROOT / "config/vehicle/monitor.yaml").read_text()))
+    shutil.copytree(ROOT / "examples", folder / "src/obr_ros/examples")
     load_models()
     for name in ("models", "opt/obr/models", ".cache/obr_ros/models"):
         shutil.copytree(cache_folder(), folder / name)
@@ -38,7 +44,7 @@ def files(tmp_path_factory):
 
 @pytest.fixture
 def desk(files, tmp_path, monkeypatch):
-    """It is also the home folder, and stands for the root of /opt, /etc and /var."""
+    """It is also the home folder, and stands for the root of /opt and /etc."""
     folder = shutil.copytree(files, tmp_path / "desk")
     monkeypatch.chdir(folder)
     monkeypatch.setenv("HOME", str(folder))
@@ -48,16 +54,29 @@ def desk(files, tmp_path, monkeypatch):
 
 def here(word):
     word = re.sub(r"^(source:=)?(0|/dev/video0)$", r"\1drive.mp4", word)
-    return re.sub(r"(^|=)/(opt|etc|var)/", r"\1\2/", word)
+    return re.sub(r"(^|[= ])/(opt|etc)/", r"\1\2/", word)
+
+
+def publish(ros, topic):
+    """As a camera's driver would."""
+    from obr_ros.nodes.wire import image_message, jpeg_message
+
+    to_message = partial(jpeg_message, quality=90) if topic.endswith("compressed") else image_message
+    pictures = itertools.cycle([image for _, image in frames(Story(1), fps=10)])
+    publisher = ros.node.create_publisher(type(to_message(next(pictures), 0.0)), topic, 1)
+    ros.node.create_timer(0.1, lambda: publisher.publish(to_message(next(pictures), time.time())))
 
 
 def watch(ros, process, status=Status.OK):
     """Until the state is that, and then Ctrl-C."""
-    ros.states.clear()
-    ros.wait(lambda: process.poll() is not None or any(state.status == status for state in ros.states), 60)
+    from obr_ros.msg import CabinState  # the Python examples run with no ROS
+
+    namespace = re.search(r"(?:__ns|namespace):=(\S+)|$", " ".join(map(str, process.args)))[1]
+    states = ros.hear(CabinState, f"{namespace or ''}/obr/state")
+    ros.wait(lambda: process.poll() is not None or any(state.status == status for state in states), 60)
     process.send_signal(signal.SIGINT)
     assert ros.finish(process) == 0, process.log()
-    assert any(state.status == status for state in ros.states), process.log()
+    assert any(state.status == status for state in states), process.log()
 
 
 def obr(ros, words):
@@ -76,9 +95,9 @@ def ros2(ros, words):
         watch(ros, ros.start_node(name, *arguments[1:]), Status.FAULT)
     elif (verb, package) == ("launch", "obr_ros"):
         assert (ROOT / "launch" / name).is_file()
-        given = dict(argument.split(":=") for argument in arguments)
+        given = dict(argument.split(":=", 1) for argument in arguments)
         assert launch_plan({"source": given.get("bag", ""), **given})
-        if find_spec("launch_ros"):
+        if find_spec("launch_ros") and "nodes" not in given:  # part of a graph has no state to watch
             watch(ros, ros.start("ros2", *words))
 
 
@@ -89,9 +108,10 @@ def test_the_commands_work(page, desk, ros):
         (desk / "drives").mkdir()
         write_video(desk / "drives/demo.mp4", frames(fps=3))
     commands = [list(map(here, words)) for words in page.commands("obr", "ros2")]
-    topics = {word.partition("topic:")[2] for words in commands for word in words} - {""}
-    for topic in topics:
-        ros.start_node("camera", "-r", f"obr/image:={topic}", source="demo", **{"camera.fps": 10})
+    typed = "".join(page.blocks("sh"))
+    typed += (desk / "etc/obr/monitor.yaml").read_text() * ("monitor.yaml" in typed)
+    for topic in set(re.findall(r"topic:([\w/]+)", typed)):
+        publish(ros, topic)
     for program, *words in commands:
         print("$", program, *words)
         {"obr": obr, "ros2": ros2}[program](ros, words)
