@@ -1,9 +1,21 @@
-"""Small made-up datasets."""
+"""Small made-up datasets, and what the stand-in for the Edge TPU's compiler prints."""
 
 import numpy as np
 
 from obr_training.data.dataset import OUR_COLUMNS, Dataset, Take
 from obr_training.data.samples import Samples
+
+COMPILER_LOG = """Edge TPU Compiler version 16.0.384591198
+Number of Edge TPU subgraphs: 1
+Total number of operations: 9
+
+Operator                       Count      Status
+
+CONV_2D                        5          Mapped to Edge TPU
+ADD                            3          Mapped to Edge TPU
+{}
+Compilation succeeded!
+"""
 
 
 def take(subject, labels, recording="drive", **more):

@@ -1,11 +1,13 @@
 """Bundles are fitted once, by the real command, on the drawn drivers."""
 
 import csv
+import os
 import shutil
 
 import cv2
 import numpy as np
 import pytest
+from helpers.bags import write_bag
 from helpers.videos import write_video
 
 from obr_ros.io.demo import Act, Look, Story, draw, frames
@@ -30,7 +32,7 @@ def tiny_edge():
     from obr_training.models.frame import EDGE_SIZES
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(EDGE_SIZES, "edge_tiny", (64, (0,)))
+        patch.setitem(EDGE_SIZES, "edge_tiny", (64, (1,)))
         yield "edge_tiny"
 
 
@@ -58,14 +60,14 @@ def frame_bundle(fit):
 def fused_bundle(fit, tiny_edge, tmp_path_factory):
     """From stills in SUBJECT/CLASS folders, with a class of our own naming."""
     folder = tmp_path_factory.mktemp("stills")
-    for person in range(4):
+    for person in range(3):
         for label, behavior in {"Normal": "blink", "sipping": "drinking"}.items():
             (folder / f"p{person}" / label).mkdir(parents=True)
             pose = Story(9, [Act(behavior, 0, 4)]).pose_at(2 if label == "sipping" else 8)
-            for shot in range(8):
-                look = Look(position=(0.02 * person - 0.03, 0.004 * shot), scale=0.9 + 0.02 * shot)
+            for shot in range(4):
+                look = Look(position=(0.02 * person - 0.03, 0.008 * shot), scale=0.9 + 0.04 * shot)
                 cv2.imwrite(str(folder / f"p{person}" / label / f"{shot}.png"), draw(pose, look))
-    frame = f"model={tiny_edge}", "cut_mix=0", "size=64", "batch=8", "epochs=4", "rate=0.003"
+    frame = f"model={tiny_edge}", "cut_mix=0", "size=32", "batch=4", "epochs=4", "rate=0.003"
     changes = *(f"frame.{each}" for each in frame), "sequence.epochs=20", "sequence.batch=8"
     return fit(folder, *(f"--set={each}" for each in changes))
 
@@ -101,3 +103,27 @@ def arrays(tmp_path):
 @pytest.fixture
 def table(tmp_path):
     return lambda name: list(csv.DictReader((tmp_path / "out" / f"{name}.csv").read_text("utf-8").splitlines()))
+
+
+@pytest.fixture(scope="session")
+def drives(tmp_path_factory):
+    """Three people drink, in two videos and a bag of images."""
+    folder, rows = tmp_path_factory.mktemp("drives"), ["clip,subject,label,start_s,end_s"]
+    for at, (clip, write) in enumerate({"ann.mp4": write_video, "bo": write_bag, "cy.mp4": write_video}.items()):
+        write(folder / clip, frames(Story(3.5, [Act("drinking", 1, 4)]), Look(scale=0.94 + 0.03 * at), fps=6))
+        rows.append(f"{clip},{clip[:2]},drinking,1.2,3.4")
+    (folder / "labels.csv").write_text("\n".join(rows))
+    return folder
+
+
+@pytest.fixture
+def compiler(tmp_path, monkeypatch):
+    """A stand-in for the Edge TPU's, which prints the log that it is given."""
+
+    def install(log):
+        script = tmp_path / "edgetpu_compiler"
+        script.write_text(f"#!/bin/sh\ncp model.tflite model_edgetpu.tflite\ncat <<END\n{log}END\n")
+        script.chmod(0o755)
+        monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+
+    return install

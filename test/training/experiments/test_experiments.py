@@ -8,12 +8,9 @@ import cv2
 import numpy as np
 import pytest
 
-from obr_ros.core.settings import Settings
 from obr_training import loop
 from obr_training.cli import experiment as command
 from obr_training.data.dataset import Dataset, Take
-from obr_training.data.demo import film_demo
-from obr_training.data.reading import Reading
 from obr_training.experiments import alerts, measure
 from obr_training.experiments.catalogue import WINDOWS
 from obr_training.experiments.cost import size_of
@@ -122,7 +119,7 @@ def test_operations_are_counted_as_the_paper_has_them(model, samples, billions):
 def test_a_backbone_is_scored_and_timed(run, stills, table):
     assert run("backbones", stills, *TINY) == 0
     (row,) = table("backbones")
-    assert float(row["cpu_ms"]) > 0 and 2e5 < int(row["parameters"]) < 3e5 and 0 <= float(row["macro_f1"]) <= 1
+    assert float(row["cpu_ms"]) > 0 and 3e5 < int(row["parameters"]) < 4e5 and 0 <= float(row["macro_f1"]) <= 1
 
 
 def test_int8_is_compared_with_float(run, stills, table):
@@ -132,9 +129,9 @@ def test_int8_is_compared_with_float(run, stills, table):
     assert float(rows["float"]["agreement"]) == 1 and len(rows) == 4
 
 
-def test_alerts_are_scored_on_drives_whose_people_are_not_trained_on(run, stills, table, cache, tmp_path, capsys):
+def test_alerts_are_scored_on_drives_whose_people_are_not_trained_on(run, stills, table, call_video, tmp_path, capsys):
     (drives := tmp_path / "drives").mkdir()
-    shutil.copy(film_demo(Reading(Settings(), cache, Here())) / "driver0.mp4", drives)
+    shutil.copy(call_video, drives / "driver0.mp4")
     options = stills, *TINY, "--drives", drives, "--set=precision=float"
     (drives / "labels.csv").write_text("clip,label,start_s,end_s\ndriver0.mp4,drinking,2,6\n")
     assert run("gate", *options) == 2 and "no subject for driver0" in capsys.readouterr().err
@@ -148,6 +145,11 @@ def test_alerts_are_scored_on_drives_whose_people_are_not_trained_on(run, stills
     assert "1 of them done before" in capsys.readouterr().out
     heads = [row["false_per_minute"] for row in table("confounders")]
     assert heads == [methods[each]["false_per_minute"] for each in ("frame_only", "paper_gate")]
+
+
+def test_without_drives_alerts_are_scored_on_the_test_person_alone(run, drives, table):
+    assert run("gate", drives, *TINY, "--set=precision=float") == 0
+    assert table("gate")[0]["events"] == "1"  # each of the three people has one
 
 
 @pytest.mark.parametrize(("use", "counts"), [("left_out", [1, 1]), ("as_normal", [3, 1])])

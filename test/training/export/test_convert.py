@@ -3,25 +3,26 @@ import pytest
 import torch
 
 from obr_ros.perception.runtime import Network
+from obr_training.export.choose import CPU_ONLY
 from obr_training.export.convert import Ranges, to_float, to_int8, to_int8_weights
 from obr_training.export.edgetpu import broken_rules
 from obr_training.models.frame import FrameNetwork, frame_network
 from obr_training.models.sequence import NETWORKS
-from obr_training.recipe import FrameRecipe
+from obr_training.recipe import SEQUENCE_MODELS, FrameRecipe
 
 
-@pytest.mark.parametrize("name", [*NETWORKS, "edge_n", "mobilenetv3_small_050"])
-def test_every_architecture_exports_and_agrees_with_torch(name):
+@pytest.mark.parametrize("name", [*SEQUENCE_MODELS, "edge_tiny", "mobilenetv3_small_050"])
+def test_every_architecture_exports_and_agrees_with_torch(name, tiny_edge):
     torch.manual_seed(0)
     if name in NETWORKS:
-        network, inputs = NETWORKS[name](6, 48, 5), torch.randn(32, 6, 48)
+        network, inputs = NETWORKS[name](3, 48, 5), torch.randn(32, 3, 48)
     else:
         network, inputs = frame_network(FrameRecipe(model=name, pretrained=False), 5), torch.randn(16, 64, 64, 3)
     with torch.no_grad():
         for _ in range(1 if name in NETWORKS else 40):
             network.train()(inputs)  # untrained batch norms would let the signal die away
         expected, inputs = network.eval()(inputs).numpy(), inputs.numpy()
-    exact, cpu_only = to_float(network, inputs[0]), name in ("lstm", "transformer")
+    exact, cpu_only = to_float(network, inputs[0]), any(isinstance(each, CPU_ONLY) for each in network.modules())
     np.testing.assert_allclose(list(map(Network(exact), inputs)), expected, atol=2e-3 * expected.std())
     small = to_int8_weights(exact) if cpu_only else to_int8(exact, Ranges(exact, inputs), 100)
     found = np.array(list(map(Network(small), inputs)))

@@ -1,26 +1,15 @@
 """The Coral's compiler and library are stand-ins here: no device has run this code."""
 
-import os
 import subprocess
 
 import pytest
+from helpers.training import COMPILER_LOG
 
 from obr_ros import Monitor, ObrError, load_settings
 from obr_ros.io.manifest import read_manifest
 from obr_training.cli import main
 from obr_training.export.edgetpu import check_log
 
-LOG = """Edge TPU Compiler version 16.0.384591198
-Number of Edge TPU subgraphs: 1
-Total number of operations: 9
-
-Operator                       Count      Status
-
-CONV_2D                        5          Mapped to Edge TPU
-ADD                            3          Mapped to Edge TPU
-{}
-Compilation succeeded!
-"""
 UNMAPPED = "CONV_2D                        1          More than one subgraph is not supported"
 LIBRARY = """
 #include <signal.h>
@@ -30,23 +19,12 @@ void tflite_plugin_destroy_delegate(void *delegate) {}
 """
 
 
-@pytest.fixture
-def compiler(tmp_path, monkeypatch):
-    def install(log):
-        script = tmp_path / "edgetpu_compiler"
-        script.write_text(f"#!/bin/sh\ncp model.tflite model_edgetpu.tflite\ncat <<END\n{log}END\n")
-        script.chmod(0o755)
-        monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
-
-    return install
-
-
 def on_coral(bundle):
     return Monitor(load_settings(changes={"model": str(bundle), "device": "coral"}))
 
 
 @pytest.mark.parametrize(
-    "log", [LOG.format(UNMAPPED), LOG.format("").replace("s: 1", "s: 0"), "Compilation succeeded!"]
+    "log", [COMPILER_LOG.format(UNMAPPED), COMPILER_LOG.format("").replace("s: 1", "s: 0"), "Compilation succeeded!"]
 )
 def test_success_is_not_taken_on_trust(log):
     with pytest.raises(ObrError, match="edgetpu_compiler"):
@@ -54,11 +32,11 @@ def test_success_is_not_taken_on_trust(log):
 
 
 def test_a_bundle_is_compiled_only_if_every_operator_is_mapped(copied, compiler, capsys):
-    compiler(LOG.format(UNMAPPED))
+    compiler(COMPILER_LOG.format(UNMAPPED))
     assert main(["compile", str(copied)]) == 2 and "1 CONV_2D (More than one" in capsys.readouterr().err
     with pytest.raises(ObrError, match="not compiled for a Coral"):
         on_coral(copied)
-    compiler(LOG.format(""))
+    compiler(COMPILER_LOG.format(""))
     assert main(["compile", str(copied)]) == 0
     manifest = read_manifest(copied)
     assert manifest.sequence.coral_file in manifest.sha256
@@ -73,7 +51,7 @@ def test_a_bundle_is_compiled_only_if_every_operator_is_mapped(copied, compiler,
     ],
 )
 def test_a_coral_that_fails_is_an_error_and_never_the_cpu(copied, compiler, tmp_path, monkeypatch, body, message):
-    compiler(LOG.format(""))
+    compiler(COMPILER_LOG.format(""))
     assert main(["compile", str(copied)]) == 0
     library = tmp_path / "libedgetpu.so.1"
     library.write_text("not a library")

@@ -45,7 +45,9 @@ class Samples(ABC):
             log.warning("%d %s samples have no measured features, and are left out: %s.", (~kept).sum(), side, names)
         self.takes, self.frames, self.labels = self.takes[kept], self.frames[kept], self.labels[kept]
         lost = [self.data.classes[at] for at in np.flatnonzero(self.data.counts) if at not in self.labels]
-        cause = f"No usable {side} sample is left of {listed(lost)}: its frames are unmeasured, or too few for a step."
+        cause = (
+            f"No usable {side} sample is left of {listed(lost)}: it is unmeasured, or brief beside span_s or step_s."
+        )
         if len(self) < 2 or (lost and side == "training"):
             raise ObrError(cause if lost else f"There are too few {side} samples. Label more.")
         if lost:

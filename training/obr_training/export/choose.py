@@ -23,7 +23,7 @@ MOST_FLOAT_ERROR = 0.01
 GOOD_AGREEMENT = 0.97  # below it, a file that does no harm on a few people may only be lucky
 # Pictures have rare outliers that are better clipped. A sequence model's extremes carry its meaning.
 PERCENTILES = {3: (99.99, 100.0, 99.9), 2: (100.0, 99.99, 99.9)}
-CPU_ONLY = (nn.LSTM, nn.MultiheadAttention)  # no Coral maps these, so nothing is gained by fixing their ranges
+CPU_ONLY = (nn.RNNBase, nn.MultiheadAttention)  # no Coral maps these, so nothing is gained by fixing their ranges
 
 
 @dataclass(frozen=True)
