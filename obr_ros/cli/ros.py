@@ -22,12 +22,22 @@ def need_ros(command: str, subnet: bool) -> None:
             "Linux and Python 3.10 to 3.12. Install it from source there, or with ROS 2 sourced. "
             "'obr analyze' works as it is."
         )
-    if not find_spec("rclpy"):
+    if not (rclpy := _folder_of("rclpy")):
         raise ObrError(f"'{command}' needs the ROS 2 that obr_ros was built with. Source its setup.bash first.")
+    if _folder_of("ros_wheels_bootstrapper") not in (None, rclpy):
+        raise ObrError(
+            f"This obr_ros runs on the ROS wheels, and the sourced ROS in {rclpy} shadows them. "
+            "Use a shell with no ROS sourced, or install it into a new venv from this one."
+        )
     if subnet:
         os.environ[RANGE] = "SUBNET"
     else:
         _stay_local()
+
+
+def _folder_of(package: str) -> Path | None:
+    spec = find_spec(package)
+    return Path(spec.origin).parents[1] if spec and spec.origin else None
 
 
 def _stay_local() -> None:

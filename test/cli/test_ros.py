@@ -1,9 +1,11 @@
-"""Who can see the images of `obr run`."""
+"""Which ROS `obr run` accepts, and who can see its images."""
 
 import os
+import sys
 
 import pytest
 
+from obr_ros import ObrError
 from obr_ros.cli.ros import RANGE, need_ros
 
 pytest.importorskip("rclpy", reason="rclpy is not installed")
@@ -27,3 +29,20 @@ def test_discovery_stays_on_this_machine_unless_the_user_asks(tmp_path, monkeypa
     monkeypatch.setattr(os, "environ", sourced | ({RANGE: given} if given else {}))
     need_ros("obr run", subnet)
     assert (os.environ[RANGE], os.environ.get("ROS_LOCALHOST_ONLY")) == expected
+
+
+@pytest.mark.parametrize(("absent", "cure"), [("obr_ros.msg", "built without it"), ("rclpy", "Source its setup.bash")])
+def test_what_is_missing_is_named(monkeypatch, absent, cure):
+    monkeypatch.setitem(sys.modules, absent, None)
+    with pytest.raises(ObrError, match=cure):
+        need_ros("obr run", subnet=False)
+
+
+def test_a_sourced_ros_over_the_wheels_is_refused(tmp_path, monkeypatch):
+    pytest.importorskip("ros_wheels_bootstrapper", reason="this ROS is not the wheels")
+    (tmp_path / "rclpy").mkdir()
+    (tmp_path / "rclpy" / "__init__.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "rclpy")
+    with pytest.raises(ObrError, match="shadows them"):
+        need_ros("obr run", subnet=False)
