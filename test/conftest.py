@@ -10,6 +10,7 @@ from hypothesis import settings
 NEEDS = {"test/nodes/": "rclpy", "test/training/": "torch"}
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"  # LiteRT 2.0 would announce them on stderr
 signal.signal(signal.SIGINT, signal.default_int_handler)  # in a background job, children would inherit "ignore"
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
