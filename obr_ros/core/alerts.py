@@ -37,6 +37,8 @@ class AlertStage:
         seen = {seat.seat: seat for seat in scores.seats}
         if alert := self._health.frame(tick, scores.fault, seen):
             alerts.append(alert)
+        if tick.gap_s:
+            self._skipped_s = 0.0  # bad frames before a gap say nothing of what is seen after it
         if scores.fault:
             self._skipped_s += tick.dt_s
         else:
