@@ -86,7 +86,7 @@ class SlumpWatch(Watch):
         self._parked_may_look = parked_may_look
         self._sinking = ""  # the behaviour, while it is fresh
         self._saw_eyes = False
-        self._upright_s = 0.0
+        self._upright_s, self._eyes_read_s = 0.0, -math.inf
 
     def update(self, tick: Tick, seat: SeatScores, speed_kmh: float) -> Alert | None:
         if speed_kmh < STANDSTILL_KMH and self._parked_may_look and (seat.face_visible or not self._sinking):
@@ -96,6 +96,8 @@ class SlumpWatch(Watch):
 
     def _evidence(self, tick: Tick, seat: SeatScores) -> tuple[float, str]:
         evidence, behavior = super()._evidence(tick, seat)
+        if seat.eye_closure >= 0:
+            self._eyes_read_s = tick.time_s
         # A camera that cannot read the eyes loses the face all the time: there the whole head must be lost.
         if self._sinking and not seat.face_visible and (self._saw_eyes or math.isnan(evidence)):
             return 1.0, self._sinking
@@ -103,7 +105,8 @@ class SlumpWatch(Watch):
         self._upright_s = 0.0 if down else self._upright_s + tick.dt_s
         dropped = seat.scores.get("look_down", 0) >= self.gate.rule.threshold
         if down and (dropped or reached(self.gate.held_s + tick.dt_s, LONGEST_BLINK_S)):
-            self._sinking, self._saw_eyes = behavior, self._saw_eyes or seat.eye_closure >= 0
+            self._sinking = behavior
+            self._saw_eyes |= not reached(tick.time_s - self._eyes_read_s, FALL_S)
         elif reached(self._upright_s, FALL_S):
             self._sinking, self._saw_eyes = "", False
         return evidence, behavior

@@ -1,6 +1,8 @@
 """The stretches of a track in which a rule may alert. For speed, a sweep spares the alerts stage all the rest."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import or_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,13 +35,15 @@ def _bursts(track: Track, rule: Rule) -> Iterator[tuple[int, int, int]]:
     weak = (evidence < rule.release_threshold - ROUNDING).tolist()
     steps_s = [0.0, *track.step_s.tolist()]
     rest_s = max(FALL_S, rule.release_s, rule.reset_s if isinstance(rule, GlanceRule) else 0.0)
-    # Bad frames just before evidence count towards it, so the stage must see those too.
-    before = np.maximum(np.searchsorted(track.time_s, track.time_s - GAP_S - TOLERANCE_S) - 1, 0).tolist()
+    # Just before evidence, bad frames count towards it and eyes that are read bear on a slump: the stage must see both.
+    lead_s = max(GAP_S, FALL_S) + TOLERANCE_S
+    before = np.maximum(np.searchsorted(track.time_s, track.time_s - lead_s) - 1, 0).tolist()
     last = -1
     for start in np.flatnonzero(evidence >= rule.threshold - ROUNDING).tolist():
         if start <= last:
             continue
-        previous, latest, witnesses, calm_s = max(last, 0), start, 0, 0.0
+        previous, latest, calm_s = max(last, 0), start, 0.0
+        witnesses = reduce(or_, known[before[start] : start], 0)
         for last in range(start, len(weak)):
             # A class that may have given evidence, and is now out of sight, holds the timers.
             if not weak[last] or witnesses & ~known[last]:

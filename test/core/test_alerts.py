@@ -1,5 +1,5 @@
 import pytest
-from helpers.stories import ASLEEP, COVERED, DOWN, HIDDEN, LEFT, RIGHT, ROAD, SUNGLASSES, YAWN, Drive, doing
+from helpers.stories import ASLEEP, COVERED, DOWN, HIDDEN, LEFT, RIGHT, ROAD, SUNGLASSES, YAWN, Drive, doing, faceless
 
 from obr_ros.core.types import Phase, Scores, Severity, Status
 
@@ -67,6 +67,12 @@ def test_unknown_holds_a_timer():
 def test_slumping_out_of_view_runs_on_to_unresponsive(first):
     (alert,) = Drive((2, ROAD), (0.8, first), (6, HIDDEN)).raised("unresponsive")
     assert (alert.raised_s, alert.severity) == (pytest.approx(7.96), Severity.CRITICAL)
+
+
+def test_a_body_that_is_made_up_in_the_empty_seat_does_not_clear_a_fast_fall():
+    fall = (0.8, faceless(look_down=1.0)), (0.8, faceless(normal=1.0)), (5, HIDDEN)
+    assert "unresponsive" in Drive((2, ROAD), *fall).kinds
+    assert "unresponsive" not in Drive((2, faceless(normal=1.0)), *fall).kinds  # a camera that never sees the face
 
 
 @pytest.mark.parametrize("before", [[(0.2, ASLEEP)], [(1, LEFT)], [(0.8, ASLEEP), (0.7, ROAD)]])

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import pytest
 from helpers.results import driver_track, story_frames, write_results
-from helpers.stories import ASLEEP, COVERED, HIDDEN, ROAD, doing
+from helpers.stories import ASLEEP, COVERED, HIDDEN, ROAD, doing, faceless
 
 from obr_ros.core.settings import Settings
 from obr_ros.evaluation.replay import alert_times, replay, replay_kind
@@ -22,13 +22,14 @@ def random_story(chance):
     yield 0.1, chance.choice([ASLEEP, ROAD])
     for _ in range(60):
         busy = [scored("eyes_closed", "look_down", "yawning"), scored("look_left", "look_right")]
+        pose_alone = faceless(look_down=chance.choice([0.0, 1.0]))
         yield (
             chance.choice([0.1, 0.2, 0.4, 1.0, 1.6, 3.0]),
-            chance.choice([ROAD, ROAD, HIDDEN, COVERED, None, *2 * busy]),
+            chance.choice([ROAD, ROAD, HIDDEN, COVERED, None, pose_alone, *2 * busy]),
         )
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", [*range(18), 37, 117])  # those two have bad frames just before a gap
 def test_sparing_the_stage_idle_frames_changes_no_alert(tmp_path, seed):
     frames, chosen = story_frames(random_story(random.Random(seed))), Settings().with_changes(CHANGES[seed % 4])
     results = write_results(tmp_path, frames)

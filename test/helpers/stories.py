@@ -13,6 +13,12 @@ def doing(seat="driver", **scores):
     return {"seats": (SeatScores(seat, scores, True, 0.0, 0.0, scores["eyes_closed"], 1.0),)}
 
 
+def faceless(**scores):
+    """Seen by the pose alone."""
+    scores = dict.fromkeys(BEHAVIORS, 0.0) | {"eyes_closed": math.nan, "yawning": math.nan} | scores
+    return {"seats": (SeatScores("driver", scores, False, 0.0, 0.0, math.nan, 1.0),)}
+
+
 ROAD = doing(normal=1.0)
 ASLEEP = doing(eyes_closed=1.0)
 YAWN = doing(yawning=1.0)
