@@ -3,7 +3,6 @@
 import time
 from collections import deque
 from contextlib import suppress
-from dataclasses import fields
 from typing import Any
 
 from sensor_msgs.msg import Image as ImageMessage
@@ -13,7 +12,7 @@ from obr_ros.core.errors import ObrError
 from obr_ros.core.meter import Meter
 from obr_ros.core.settings import Settings
 from obr_ros.core.timeline import GAP_S, TOLERANCE_S
-from obr_ros.core.types import CabinState, Features, Image, SeatState, Status
+from obr_ros.core.types import CabinState, Features, Image, Status
 from obr_ros.io import messages
 from obr_ros.io.codec import BadImageError, decode
 from obr_ros.io.source import OVERLAY
@@ -45,11 +44,7 @@ class OverlayNode(ObrNode):
             self._draw(features, features.time_s, self._meter.fps)
 
     def _on_state(self, message: Any) -> None:
-        seats = (
-            SeatState(**{each.name: getattr(seat, each.name) for each in fields(SeatState)}) for seat in message.seats
-        )
-        active = tuple(map(messages.read_alert, message.active))
-        self._state = CabinState(Status(message.status), message.reason, tuple(seats), active)
+        self._state = messages.read_state(message)
         if time.monotonic() - self._heard_s > GAP_S:  # the last picture must not stay up as if all were well
             self._images.clear()
             self._draw(None, messages.seconds(message.header.stamp), 0.0)
