@@ -8,3 +8,4 @@ export ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST
 
 # This profile listens on loopback alone. With peers use fastdds_localhost.xml, and with the range SUBNET fastdds.xml.
 export FASTRTPS_DEFAULT_PROFILES_FILE=~/obr_ws/install/obr_ros/share/obr_ros/config/fastdds_loopback.xml
+export FASTDDS_DEFAULT_PROFILES_FILE=$FASTRTPS_DEFAULT_PROFILES_FILE  # its name from Kilted on

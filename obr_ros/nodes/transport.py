@@ -4,12 +4,14 @@ import os
 
 from obr_ros.io.share import share_folder
 
+VARIABLES = "FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"  # up to Jazzy, and from Kilted on
+
 
 def choose_profile(publishes_images: bool) -> None:
     """Before ROS starts. A profile that the user has set stands."""
-    if "FASTDDS_DEFAULT_PROFILES_FILE" not in os.environ:
+    if not any(variable in os.environ for variable in VARIABLES):
         name = ("fastdds_localhost" if _local() else "fastdds") if publishes_images else "fastdds_small"
-        os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(share_folder() / "config" / f"{name}.xml"))
+        os.environ.update(dict.fromkeys(VARIABLES, str(share_folder() / "config" / f"{name}.xml")))
 
 
 def _local() -> bool:

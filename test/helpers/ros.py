@@ -15,13 +15,13 @@ from rclpy.signals import SignalHandlerOptions
 
 from obr_ros.io.messages import seconds
 from obr_ros.msg import Alert, CabinState, Scores
+from obr_ros.nodes.transport import VARIABLES
 
 ROOT = Path(__file__).parents[2]
 NODES = ("alerts", "classifier", "features", "camera")
 WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])  # each of the two has domains of its own
 DOMAINS = (30 + 35 * (WORKER % 2) + (os.getpid() + step) % 35 for step in itertools.count())
-PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE"
-os.environ[PROFILE] = str(ROOT / "config" / "fastdds_localhost.xml")  # for the images that tests publish
+os.environ.update(dict.fromkeys(VARIABLES, str(ROOT / "config/fastdds_localhost.xml")))  # for the tests' own images
 
 
 class Ros:
@@ -50,7 +50,7 @@ class Ros:
     def start(self, *command):
         log = self.folder / f"{len(self.processes)}.log"
         env = os.environ | {"ROS_DOMAIN_ID": str(self.domain), "ROS_LOG_DIR": str(self.folder)}
-        env.pop(PROFILE, None)  # the nodes choose their own
+        env = {name: value for name, value in env.items() if name not in VARIABLES}  # the nodes choose their own
         with log.open("w") as output:
             process = subprocess.Popen(command, env=env, stdout=output, stderr=output, start_new_session=True)
         process.log = log.read_text

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from obr_ros.nodes.transport import choose_profile
+from obr_ros.nodes.transport import VARIABLES, choose_profile
 
 PROFILE, RANGE = "FASTRTPS_DEFAULT_PROFILES_FILE", "ROS_AUTOMATIC_DISCOVERY_RANGE"
 NODE = """
@@ -30,13 +30,13 @@ sys.exit(process.run_node("{name}"))
         ({"ROS_LOCALHOST_ONLY": "1", "ROS_DISTRO": "humble"}, True, "fastdds_localhost.xml"),
         ({RANGE: "LOCALHOST"}, False, "fastdds_small.xml"),
         ({PROFILE: "mine.xml"}, True, "mine.xml"),
-        ({"FASTDDS_DEFAULT_PROFILES_FILE": "mine.xml"}, True, ""),
+        ({"FASTDDS_DEFAULT_PROFILES_FILE": "mine.xml"}, True, "mine.xml"),
     ],
 )
 def test_the_profile_suits_the_discovery_and_yields_to_the_users(monkeypatch, environment, images, profile):
     monkeypatch.setattr(os, "environ", dict(environment))
     choose_profile(images)
-    assert Path(os.environ.get(PROFILE, "")).name == profile
+    assert {Path(path).name for name, path in os.environ.items() if name in VARIABLES} == {profile}
 
 
 def test_a_node_that_hangs_ends_and_says_where_but_one_with_no_camera_waits(ros):
