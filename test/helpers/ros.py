@@ -3,9 +3,11 @@
 import itertools
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import rclpy
@@ -19,16 +21,24 @@ from obr_ros.nodes.transport import VARIABLES
 
 ROOT = Path(__file__).parents[2]
 NODES = ("alerts", "classifier", "features", "camera")
-WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])  # each of the two has domains of its own
-DOMAINS = (30 + 35 * (WORKER % 2) + (os.getpid() + step) % 35 for step in itertools.count())
+DOMAINS = (30 + (os.getpid() + step) % 70 for step in itertools.count())
 os.environ.update(dict.fromkeys(VARIABLES, str(ROOT / "config/fastdds_localhost.xml")))  # for the tests' own images
+
+
+def claim_domain(claim):
+    """One that no other worker or test run holds. It is ours until the socket closes."""
+    while True:
+        with suppress(OSError):
+            claim.bind(f"\0obr_ros_test_domain_{(domain := next(DOMAINS))}")
+            return domain
 
 
 class Ros:
     """A domain of its own."""
 
     def __init__(self, folder):
-        self.domain, self.folder, self.processes = next(DOMAINS), folder, []
+        self._claim = socket.socket(socket.AF_UNIX)
+        self.domain, self.folder, self.processes = claim_domain(self._claim), folder, []
         self.context = rclpy.Context()
         rclpy.init(context=self.context, domain_id=self.domain, signal_handler_options=SignalHandlerOptions.NO)
         self.node = rclpy.create_node("listener", context=self.context)
@@ -111,3 +121,4 @@ class Ros:
         self.executor.shutdown()
         self.node.destroy_node()
         self.context.shutdown()
+        self._claim.close()
