@@ -20,7 +20,7 @@ soak: .venv/dev-installed
 lint: .venv/dev-installed .venv/training-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(if $(ROS_DISTRO),@echo "mypy is left out: the OpenCV that ROS uses has no types",$(BIN)/mypy)
 	$(BIN)/lint-imports
 
 # What rosdep cannot supply, for colcon: CMakeLists.txt has the nodes run on this Python.
