@@ -80,7 +80,7 @@ def test_a_sourced_ros_keeps_its_own_numpy_opencv_and_rclpy(built, monkeypatch):
     wanted, messages = built(distro="jazzy")
     major = int(np.__version__[0])
     assert messages
-    assert [f"{number}.0" in wanted["numpy"] for number in (major, major + 1)] == [True, False]
+    assert [f"{number}.99" in wanted["numpy"] for number in (major, major + 1)] == [True, False]
     assert not any(name.startswith(("opencv", "ros-")) for name in wanted)
 
 
