@@ -36,7 +36,7 @@ def test_two_launches_meet_in_a_namespace_on_remapped_topics(ros, nap_video):
     assert not (ros.alerts or ros.states)
 
     (pid,) = map(int, re.findall(r"process started with pid \[(\d+)", camera.log()))
-    locks = (re.fullmatch(r"(/dev/shm/fastrtps_[0-9a-f]+)_el", file.path) for file in psutil.Process(pid).open_files())
+    locks = (re.fullmatch(r"(/dev/shm/fast\w+_[0-9a-f]+)_el", file.path) for file in psutil.Process(pid).open_files())
     segments = [Path(lock[1]) for lock in locks if lock]
     assert segments
     os.kill(pid, signal.SIGKILL)

@@ -1,5 +1,6 @@
 """The camera on one host and the rest on another, whose clock is an hour behind. With -s, the times are printed."""
 
+import shutil
 import sys
 import time
 from contextlib import closing
@@ -63,6 +64,7 @@ def test_a_cut_link_is_a_fault_until_it_is_restored(vehicle):
     vehicle.wait_told(WELL, "restored")
 
 
+@pytest.mark.skipif(not shutil.which("tc"), reason="tc is not on the PATH")
 def test_frames_that_queue_on_a_slow_link_are_not_ok(vehicle):
     half_bits = len(to_jpeg(next(frames())[1])) * 8 * FPS // 2
     vehicle.cabin.run(f"tc qdisc add dev cabin root tbf rate {half_bits}bit burst 4k latency 5s")
@@ -84,7 +86,7 @@ def test_a_lone_host_outlives_a_network_that_came_between_the_starts_of_its_node
         host.run("ip address flush dev cabin")
         camera = Camera(ros.folder, FPS, 320)
         start(*camera.command)
-        ros.wait(lambda: "fastrtps_port" in host.run("ls /dev/shm"))
+        ros.wait(lambda: "_port" in host.run("ls /dev/shm"))
         host.run("ip address add 192.0.2.1/24 dev cabin")
         start(sys.executable, ROOT / "scripts/obr", "run", "topic:obr/image")
         subscriber = start(sys.executable, ROOT / "examples/subscriber.py")
