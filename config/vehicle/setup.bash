@@ -7,5 +7,5 @@ export ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST
 # export ROS_DOMAIN_ID=0
 
 # This profile listens on loopback alone. With peers use fastdds_localhost.xml, and with the range SUBNET fastdds.xml.
+# From Kilted on, name it FASTDDS_DEFAULT_PROFILES_FILE instead.
 export FASTRTPS_DEFAULT_PROFILES_FILE=~/obr_ws/install/obr_ros/share/obr_ros/config/fastdds_loopback.xml
-export FASTDDS_DEFAULT_PROFILES_FILE=$FASTRTPS_DEFAULT_PROFILES_FILE  # its name from Kilted on

@@ -11,7 +11,13 @@ def choose_profile(publishes_images: bool) -> None:
     """Before ROS starts. A profile that the user has set stands."""
     if not any(variable in os.environ for variable in VARIABLES):
         name = ("fastdds_localhost" if _local() else "fastdds") if publishes_images else "fastdds_small"
-        os.environ.update(dict.fromkeys(VARIABLES, str(share_folder() / "config" / f"{name}.xml")))
+        os.environ[profile_variable()] = str(share_folder() / "config" / f"{name}.xml")
+
+
+def profile_variable() -> str:
+    """This release's. Given both, Kilted reads the file twice and logs errors. The wheels are Jazzy."""
+    old, new = VARIABLES
+    return old if os.environ.get("ROS_DISTRO", "") in ("", "humble", "iron", "jazzy") else new
 
 
 def _local() -> bool:

@@ -17,12 +17,12 @@ from rclpy.signals import SignalHandlerOptions
 
 from obr_ros.io.messages import seconds
 from obr_ros.msg import Alert, CabinState, Scores
-from obr_ros.nodes.transport import VARIABLES
+from obr_ros.nodes.transport import VARIABLES, profile_variable
 
 ROOT = Path(__file__).parents[2]
 NODES = ("alerts", "classifier", "features", "camera")
 DOMAINS = (30 + (os.getpid() + step) % 70 for step in itertools.count())
-os.environ.update(dict.fromkeys(VARIABLES, str(ROOT / "config/fastdds_localhost.xml")))  # for the tests' own images
+os.environ[profile_variable()] = str(ROOT / "config/fastdds_localhost.xml")  # for the tests' own images
 
 
 def claim_domain(claim):

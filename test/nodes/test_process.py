@@ -49,3 +49,10 @@ def test_a_node_that_hangs_ends_and_says_where_but_one_with_no_camera_waits(ros)
     assert all("in stuck" in node.log() for node in hung)
     ros.spin(1)
     assert waiting.poll() is None
+
+
+@pytest.mark.parametrize(("distro", "variable"), [("", PROFILE), ("humble", PROFILE), ("kilted", VARIABLES[1])])
+def test_only_the_releases_own_variable_names_the_profile(monkeypatch, distro, variable):
+    monkeypatch.setattr(os, "environ", {"ROS_DISTRO": distro})
+    choose_profile(publishes_images=True)
+    assert set(os.environ) == {"ROS_DISTRO", variable}

@@ -12,7 +12,7 @@ from helpers.ros import ROOT, Ros
 
 from obr_ros.io.demo import frames
 from obr_ros.io.picture import to_jpeg
-from obr_ros.nodes.transport import VARIABLES
+from obr_ros.nodes.transport import profile_variable
 
 FPS, WIDTH, CLOCK_S = 10, 640, 3600
 WELL = "monitoring=ok warnings={}"
@@ -79,8 +79,8 @@ def test_a_lone_host_outlives_a_network_that_came_between_the_starts_of_its_node
     """Without the loopback profile, the camera would go on sending to the address that has gone."""
 
     def start(*command):
-        profile = (f"{variable}={ROOT}/config/fastdds_loopback.xml" for variable in VARIABLES)
-        return ros.start(*host.command(*profile, *command))
+        profile = f"{profile_variable()}={ROOT}/config/fastdds_loopback.xml"
+        return ros.start(*host.command(profile, *command))
 
     with two_hosts() as (host, _):
         host.run("ip address flush dev cabin")
