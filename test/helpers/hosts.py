@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -48,4 +49,7 @@ def two_hosts():
         for host, address in zip((first, second), ADDRESSES, strict=True):
             host.run(f"ip address add {address}/24 dev cabin")
             host.run("ip link set cabin up")
+        # The kernel reports a link as running up to a second later, and Fast DDS looks only when it starts.
+        while not all("state UP" in host.run("ip link show cabin") for host in (first, second)):
+            time.sleep(0.05)
         yield first, second
