@@ -46,6 +46,7 @@ def vehicle(running):
 
 
 def test_sleep_is_told_and_each_frame_crosses_once_as_a_jpeg(vehicle):
+    vehicle.spin(2)  # until the twenty announcements with which each process starts are over
     start_s, before = time.monotonic(), vehicle.cabin.sent_bytes()
     vehicle.camera(clock_s=CLOCK_S, scene="asleep")
     vehicle.wait_told("'eyes_closed'", "eyes shut")
