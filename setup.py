@@ -17,7 +17,7 @@ ROS_WHEELS = (
 )
 SYSTEM_PYTHON = Path(sys.executable).resolve()
 
-OPENCV = "opencv-python-headless>=4.5.4,<6"
+OPENCV = "opencv-python-headless>=4.5.4,<5"  # we run on 5 too, but the cv_bridge that pip can bring does not
 ROS_REQUIRES = [
     "ros-jazzy-rclpy[fastrtps]==7.1.6",
     *(f"ros-jazzy-{name}-msgs" for name in ("diagnostic", "geometry", "nav", "rosgraph", "sensor")),
