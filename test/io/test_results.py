@@ -73,7 +73,7 @@ def test_memory_is_flat(tmp_path, monkeypatch):
         return size
 
     monkeypatch.setattr("obr_ros.io.results.frames.CHUNK_FRAMES", 200)
-    assert peak(5 * 200) < 1.1 * peak(2 * 200)
+    assert peak(25 * 200) < 1.5 * peak(2 * 200)  # 40 bytes kept a frame would fail it
 
 
 def test_an_interrupted_run_leaves_no_results_that_look_whole(tmp_path):
