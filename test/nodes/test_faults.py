@@ -3,6 +3,7 @@
 import resource
 import signal
 import time
+from contextlib import closing
 
 import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
@@ -20,10 +21,9 @@ FAULT_S = 1.2
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    rig = Rig(tmp_path_factory.mktemp("rig"))
-    rig.wait_well()
-    yield rig
-    rig.close()
+    with closing(Rig(tmp_path_factory.mktemp("rig"))) as rig:
+        rig.wait_well()
+        yield rig
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_a_camera_that_fails(rig, fault, reason):
 
 def test_unusable_frames_are_counted_and_logged_once(rig):
     rig.camera(fault="corrupt")
-    rig.wait(lambda: "does not fill" in rig.report("alerts").message)
+    rig.wait(lambda: (report := rig.report("alerts")) and "does not fill" in report.message)
     assert int({pair.key: pair.value for pair in rig.report("alerts").values}["unusable_frames"]) > 0
     assert rig.nodes["features"].log().count("does not fill") == 1
 
