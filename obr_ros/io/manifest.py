@@ -5,8 +5,6 @@ import json
 import math
 from pathlib import Path
 
-import msgspec
-
 from obr_ros.core.errors import ObrError
 from obr_ros.core.limits import MOST_CLASSES, MOST_MANIFEST_BYTES, MOST_MODEL_BYTES, MOST_WINDOW_S, MOST_WINDOW_SAMPLES
 from obr_ros.core.manifest import CROPS, FORMAT_VERSION, PREPROCESSING, Manifest
@@ -17,6 +15,8 @@ REFIT = "Fit it again with this version of obr-train."
 
 
 def read_manifest(folder: Path) -> Manifest:
+    import msgspec  # memory that a node with no bundle does not need
+
     if not (path := inside(folder, MANIFEST)).is_file():
         raise ObrError(f"model: {folder} is not a bundle: it has no {MANIFEST}. 'obr-train fit' makes one.")
     try:
