@@ -1,6 +1,7 @@
 """Each page's `obr` and `ros2` commands, typed in order into a folder with the files that the manual speaks of.
 
-A video of the drawn driver stands in for the camera. test/training runs the commands of `obr-train`.
+A video of the drawn driver stands in for the camera. test/training runs the commands of `obr-train`. Of `ros2`,
+only our launch files and nodes are started; without the real `ros2 launch`, a launch line's settings are only checked.
 """
 
 import itertools
