@@ -7,7 +7,7 @@ import pytest
 from _pytest.reports import CollectReport  # public only since pytest 7, and Humble has 6
 from hypothesis import settings
 
-NEEDS = {"test/nodes/": "rclpy", "test/training/": "torch"}
+NEEDS = {"test/nodes/": "rclpy", "test/docs/test_commands.py": "rclpy", "test/training/": "torch"}
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"  # LiteRT 2.0 would announce them on stderr
@@ -27,9 +27,9 @@ def pytest_collection_modifyitems(items):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_make_collect_report(collector):
-    """Skips a file before it is imported, if what its folder needs is absent."""
-    for folder, module in NEEDS.items():
-        if isinstance(collector, pytest.Module) and collector.nodeid.startswith(folder) and not find_spec(module):
+    """Skips a file before it is imported, if what it needs is absent."""
+    for prefix, module in NEEDS.items():
+        if isinstance(collector, pytest.Module) and collector.nodeid.startswith(prefix) and not find_spec(module):
             reason = (collector.nodeid, 0, f"{module} is not installed")
             return CollectReport(collector.nodeid, "skipped", reason, [])
     return None

@@ -20,7 +20,9 @@ from helpers.videos import write_video
 import obr_ros
 from obr_ros.core.types import Status
 from obr_ros.io.demo import Act, Story, frames
+from obr_ros.msg import CabinState
 from obr_ros.nodes.plan import launch_plan
+from obr_ros.nodes.wire import image_message, jpeg_message
 from obr_ros.perception.models import cache_folder, load_models
 
 NAP = Story(3, [Act("eyes_closed", 1.2, 4)])
@@ -60,8 +62,6 @@ def here(word):
 
 def publish(ros, topic):
     """As a camera's driver would."""
-    from obr_ros.nodes.wire import image_message, jpeg_message
-
     to_message = partial(jpeg_message, quality=90) if topic.endswith("compressed") else image_message
     pictures = itertools.cycle([image for _, image in frames(Story(1), fps=10)])
     publisher = ros.node.create_publisher(type(to_message(next(pictures), 0.0)), topic, 1)
@@ -70,8 +70,6 @@ def publish(ros, topic):
 
 def watch(ros, process, status=Status.OK):
     """Until the state is that, and then Ctrl-C."""
-    from obr_ros.msg import CabinState  # the Python examples run with no ROS
-
     namespace = re.search(r"(?:__ns|namespace):=(\S+)|$", " ".join(map(str, process.args)))[1]
     states = ros.hear(CabinState, f"{namespace or ''}/obr/state")
     ros.wait(lambda: process.poll() is not None or any(state.status == status for state in states), 60)
