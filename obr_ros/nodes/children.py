@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 
 from obr_ros.io.params import write_params
+from obr_ros.io.source import parse_source
 from obr_ros.nodes.plan import Plan
 
 # With our own search path: a bare -m would import from the current folder.
@@ -26,8 +27,8 @@ def children(plan: Plan, changes: Mapping[str, object], namespace: str, env: Map
         settings, parameters = plan.settings, {**plan.ros_parameters, **changes}
         if settings.record.folder:  # its cost counts, but its bag is of no use
             parameters["record.folder"] = folder
-        if settings.source.startswith("topic:"):  # it lies outside the namespace
-            parameters["source"] = f"topic:/{settings.source.removeprefix('topic:').lstrip('/')}"
+        if (source := parse_source(settings.source)).kind == "topic":  # it lies outside the namespace
+            parameters["source"] = f"topic:/{source.name.lstrip('/')}"
         (file := Path(folder, "params.yaml")).write_text(write_params(parameters))
         remaps = ["-r", f"__ns:={namespace}", "-r", "/diagnostics:=diagnostics"]
         ros_args = ["--ros-args", "--params-file", str(file), *remaps, "--log-level", "warn"]
